@@ -1,0 +1,1 @@
+"""Kibitz: a chess sparring partner, coach and engine."""

@@ -1,0 +1,1 @@
+"""Games, matches, ratings, test suites and move matching."""

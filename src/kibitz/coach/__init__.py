@@ -1,0 +1,1 @@
+"""Reviews, explanations, the game library, reports and drills."""

@@ -1,0 +1,1 @@
+"""Chess files as people save them, and weight files."""

@@ -1,0 +1,63 @@
+"""From a spec, `NAME[:ARGUMENT][,key=value...]`, to a player."""
+
+import importlib
+import re
+from dataclasses import dataclass
+
+from kibitz.errors import SpecError
+from kibitz.players.protocol import Player
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A kind of player."""
+
+    module: str
+    factory: str
+    summary: str
+    needs: str | None = None
+    """What the spec's argument names, if the player cannot do without one."""
+
+    def player_class(self) -> type[Player]:
+        found: type[Player] = getattr(importlib.import_module(f"kibitz.players.{self.module}"), self.factory)
+        return found
+
+
+PLAYERS = {
+    "engine": Entry("engine", "Engine", "the modern search with a neural evaluation (NNUE)"),
+    "classical": Entry("engine", "Classical", "the modern search with a handcrafted evaluation"),
+    "human": Entry("human", "Human", "plays like a person of a rating, or like one person"),
+    "lc0": Entry("lc0", "Lc0", "a residual net in Lc0's format, such as Maia's", needs="FILE"),
+    "random": Entry("random_mover", "RandomMover", "any legal move"),
+    "uci": Entry("outside", "OutsideEngine", "an outside engine that speaks UCI", needs="PROGRAM"),
+}
+
+# A comma starts a setting only where `key=` follows, so paths may hold commas.
+_SETTING = re.compile(r",(?=\s*[\w. -]+=)")
+
+
+def make_player(spec: str) -> Player:
+    """Make the player that `spec` names, such as `engine,threads=2` or `human:1500`. Raises SpecError.
+
+    The key `name` sets what the player is called in tables and PGN; any other key is one of its options.
+    """
+    head, *settings = _SETTING.split(spec.strip())
+    kind, _, argument = (part.strip() for part in head.partition(":"))
+    entry = PLAYERS.get(kind.casefold())
+    if entry is None:
+        raise SpecError(f"no player is called {kind!r}: a spec is NAME[:ARGUMENT][,key=value] for {', '.join(PLAYERS)}")
+    if entry.needs and not argument:
+        raise SpecError(f"{kind} needs an argument: {kind}:{entry.needs}")
+    player = entry.player_class()()
+    player.name = spec.strip()
+    if argument:
+        if player.ARGUMENT is None:
+            raise SpecError(f"{kind} takes no argument, but was given {argument!r}")
+        player.set_option(player.ARGUMENT, argument)
+    for setting in settings:
+        key, _, value = (part.strip() for part in setting.partition("="))
+        if key.casefold() == "name":
+            player.name = value
+        else:
+            player.set_option(key, value)
+    return player

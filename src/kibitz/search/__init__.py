@@ -1,0 +1,1 @@
+"""The alpha-beta search, its hash table and its clock."""
