@@ -92,6 +92,10 @@ Report = Callable[[Decision], None]
 """Told, on the thinking thread, what the player would decide if it were stopped now."""
 
 
+def unheard(_: Decision) -> None:
+    """The report of a turn that nobody follows. A player may spare itself the work of making reports."""
+
+
 @dataclass(frozen=True)
 class Turn:
     """One request for a move. The position is legal, is the player's own copy, and `moves` is not empty."""
@@ -163,8 +167,10 @@ class Player(ABC):
         if not moves:
             raise PositionError("none of the moves to search is legal")
         self.prepare()
-        turn = Turn(board.copy(), moves, limits, context or Context(), control or Control(), report or (lambda _: None))
-        return self.decide(turn)
+        # Board.copy would clone every move of the game, which takes longer than a shallow search.
+        own = board.copy(stack=False)
+        own.move_stack, own._stack = board.move_stack.copy(), board._stack.copy()
+        return self.decide(Turn(own, moves, limits, context or Context(), control or Control(), report or unheard))
 
     @abstractmethod
     def decide(self, turn: Turn) -> Decision:

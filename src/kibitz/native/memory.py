@@ -1,0 +1,33 @@
+"""Pointer arithmetic, prefetching and flags shared between threads."""
+
+from typing import Any, TypeVar
+
+from llvmlite import ir
+
+from kibitz.native.bits import WORD, call_llvm
+from kibitz.native.kernels import primitive
+from kibitz.native.layout import U64, Array, as_array, as_numpy
+
+T = TypeVar("T")
+
+
+def shifted(array: Array[T], items: int) -> Array[T]:
+    """The rest of `array`, from index `items` on. In a kernel it works for any array, and costs one addition."""
+    return as_array(as_numpy(array)[items:])
+
+
+def _emit_prefetch(builder: Any, words: Any, index: Any) -> None:
+    address = builder.gep(words, [builder.mul(index, WORD(8))])
+    for_reading, keep_close, as_data = map(ir.IntType(32), (0, 3, 1))
+    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, keep_close, as_data)
+
+
+@primitive(_emit_prefetch)
+def prefetch(words: Array[U64], index: int) -> None:
+    """Start fetching `words[index]` into the cache."""
+
+
+@primitive(lambda builder, flag: builder.load_atomic(builder.bitcast(flag, WORD.as_pointer()), "monotonic", 8))
+def read_shared(flag: Array[int]) -> int:
+    """Read `flag[0]`, which another thread may write. A plain read would be hoisted out of its loop."""
+    return flag[0]
