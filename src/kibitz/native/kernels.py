@@ -56,6 +56,10 @@ class Routine:
     def __call__(self, *arguments: Any) -> Any:
         return self.function(*arguments)
 
+    def __reduce__(self) -> str:
+        """Pickled by name, like a function, so that a task can say which kernel to use."""
+        return self.function.__qualname__
+
 
 class Primitive(Routine):
     """A routine written in LLVM IR. Python runs its own body, which says what the IR must do."""

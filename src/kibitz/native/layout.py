@@ -177,18 +177,21 @@ class _Field:
 class Struct:
     """A fixed layout of annotated fields.
 
-    In Python, calling the class gives zeroed memory; the object on which a pointer field is set keeps its target
-    alive. In a kernel, it gives uninitialised memory on the stack, which lasts until the kernel returns.
+    In Python, calling the class gives zeroed memory, but for fields with a default; the object on which a pointer
+    field is set keeps its target alive. In a kernel, it gives uninitialised memory on the stack, which lasts until
+    the kernel returns.
     """
 
     shape: ClassVar[Record]
     dtype: ClassVar[np.dtype[Any]]
+    defaults: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
+        cls.defaults = {name: vars(cls)[name] for name in inspect.get_annotations(cls) if name in vars(cls)}
         fields: dict[str, tuple[int, Shape]] = {}
         size, widest = 0, 1
         for name, hint in inspect.get_annotations(cls).items():
-            if name in ("shape", "dtype", "memory", "address", "targets", "symbol", "at"):
+            if name in ("shape", "dtype", "defaults", "memory", "address", "targets", "symbol", "at"):
                 raise TypeError(f"{cls.__name__}: {name} cannot name a field")
             shape = shape_of(hint)
             size += -size % alignment(shape)
@@ -208,6 +211,8 @@ class Struct:
 
     def __init__(self) -> None:
         self._wrap(aligned_zeros(1, self.dtype))
+        for name, value in self.defaults.items():
+            setattr(self, name, value)
 
     @classmethod
     def at(cls, array: NDArray[Any], index: int) -> Self:

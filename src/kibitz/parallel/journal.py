@@ -19,19 +19,21 @@ class JournalError(KibitzError):
 class Journal:
     """Results by task number, each either bytes or what JSON can hold. One process uses it at a time.
 
-    `settings` are all that the results depend on. A journal that was begun with others is refused and left as it is.
-    Raises JournalError.
+    `settings` are all that the results depend on. A journal that was begun with others is refused and left as it is;
+    None takes those of an existing one. Raises JournalError.
     """
 
-    def __init__(self, path: Path, settings: Mapping[str, object]) -> None:
+    def __init__(self, path: Path, settings: Mapping[str, object] | None) -> None:
         self.path = path
+        if settings is None and not path.is_file():
+            raise JournalError(f"{path}: no such file")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             self._file = sqlite3.connect(path, timeout=0, isolation_level=None)
         except sqlite3.Error as error:
             raise JournalError(f"{path} cannot be opened: {error}") from None
         try:
-            self._claim(json.loads(json.dumps(dict(settings))))
+            self.settings = self._claim(None if settings is None else json.loads(json.dumps(dict(settings))))
         except sqlite3.Error as error:
             self.close()
             busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
@@ -41,11 +43,11 @@ class Journal:
             self.close()
             raise
 
-    def _claim(self, settings: dict[str, Any]) -> None:
+    def _claim(self, settings: dict[str, Any] | None) -> dict[str, Any]:
         run = self._file.execute
         run("PRAGMA locking_mode = EXCLUSIVE")
         run("BEGIN EXCLUSIVE")
-        if not run("SELECT 1 FROM sqlite_master").fetchone():
+        if settings is not None and not run("SELECT 1 FROM sqlite_master").fetchone():
             run(f"PRAGMA application_id = {_APPLICATION}")
             run(f"PRAGMA user_version = {VERSION}")
             run("CREATE TABLE results (number INTEGER PRIMARY KEY, result BLOB)")
@@ -56,7 +58,8 @@ class Journal:
             raise JournalError(f"{self.path} is not a Kibitz journal")
         if (version := run("PRAGMA user_version").fetchone()[0]) > VERSION:
             raise JournalError(f"{self.path} has format version {version}, and needs a newer Kibitz")
-        earlier = json.loads(run("SELECT settings FROM run").fetchone()[0])
+        earlier: dict[str, Any] = json.loads(run("SELECT settings FROM run").fetchone()[0])
+        settings = earlier if settings is None else settings
         for key in sorted(earlier.keys() | settings.keys()):
             if earlier.get(key) != settings.get(key):
                 raise JournalError(
@@ -64,6 +67,7 @@ class Journal:
                 )
         run("PRAGMA journal_mode = WAL")
         run("PRAGMA synchronous = NORMAL")
+        return earlier
 
     def add(self, number: int, result: Any) -> None:
         """Keep a result, unless this task has one already."""

@@ -1,0 +1,16 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+Concurrency = Annotated[int, typer.Option(min=1, max=1024, help="Processes to work in.")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers instead.")]
+Spec = Annotated[str, typer.Argument(help="A player: NAME[:ARGUMENT][,key=value...]. See `kibitz players`.")]
+GameFiles = Annotated[list[Path], typer.Argument(help="PGN, plain or compressed; - is standard input.")]
+Depth = Annotated[int | None, typer.Option(min=1, help="Plies to search.")]
+Nodes = Annotated[int | None, typer.Option(min=1, help="Nodes a move.")]
+Movetime = Annotated[int | None, typer.Option(min=1, metavar="MS", help="Milliseconds a move.")]
+Plot = Annotated[Path | None, typer.Option(dir_okay=False, help="Draw the results in this .png, .svg or .pdf file.")]

@@ -1,0 +1,73 @@
+"""Iterative deepening with aspiration windows, on one thread."""
+
+import math
+
+import numpy as np
+
+from kibitz.evaluation.evaluator import Evaluation
+from kibitz.evaluation.scores import INFINITE, NO_SCORE
+from kibitz.native import Array, as_array, as_numpy, kernel
+from kibitz.rules.movegen import legal_moves
+from kibitz.rules.moves import MAX_MOVES, NO_MOVE
+from kibitz.search.alphabeta import search
+from kibitz.search.parameters import Parameters
+from kibitz.search.state import ARRIVALS, LOOKBACK, PAST, Searcher, frame
+from kibitz.search.table import Table
+
+MAX_DEPTH = 120
+UNLIMITED = 1 << 62
+
+
+def new_searcher(evaluation: Evaluation, table: Table, parameters: Parameters, signal: Array[int]) -> Searcher:
+    searcher = Searcher()
+    searcher.table, searcher.parameters, searcher.signal = table, parameters, signal
+    searcher.targets["evaluator"] = evaluation.equip(searcher.evaluator)
+    as_numpy(searcher.logarithms)[1:] = [round(1024 * math.log(count)) for count in range(1, MAX_MOVES)]
+    return searcher
+
+
+def new_signal() -> Array[int]:
+    return as_array(np.zeros(1, np.int64))
+
+
+@kernel
+def start(searcher: Searcher, known: int, node_limit: int) -> None:
+    """Get ready to search all the moves of `positions[0]`, with the keys of `known` earlier positions in place."""
+    position, root = searcher.positions[0], searcher.root
+    searcher.nodes, searcher.node_limit, searcher.stopped, searcher.null_ply = 0, node_limit, False, 0
+    searcher.keys[PAST] = position.key
+    for ply in range(-LOOKBACK, 1):
+        before = frame(searcher, ply)
+        before.evaluation, before.move, before.arrival, before.quiet = NO_SCORE, NO_MOVE, ARRIVALS, False
+    frame(searcher, 0).reach, frame(searcher, 0).killer = min(known, position.halfmoves), NO_MOVE
+    root.count, root.restricted = legal_moves(position, root.moves), False
+    root.line.length, root.score, root.depth = 0, 0, 0
+    for index in range(root.count):
+        root.effort[root.moves[index] & 4095] = 0
+
+
+@kernel
+def _aspirate(searcher: Searcher, depth: int) -> None:
+    """Search within a window round the last score, and widen it until the new score falls inside."""
+    tuned, expected = searcher.parameters, searcher.root.score
+    searcher.iteration, searcher.seldepth = depth, 0
+    margin = tuned.aspiration_window + (expected * expected >> 14) if depth >= tuned.aspiration_depth else 2 * INFINITE
+    alpha, beta, shortened = max(expected - margin, -INFINITE), min(expected + margin, INFINITE), 0
+    while True:
+        score = search(searcher, 0, max(depth - shortened, 1), alpha, beta, False)
+        if searcher.stopped or alpha < score < beta:
+            return
+        if score <= alpha:
+            alpha, beta, shortened = max(score - margin, -INFINITE), max((alpha + beta) >> 1, alpha + 1), 0
+        else:
+            beta, shortened = min(score + margin, INFINITE), min(shortened + 1, 3)
+        margin += margin >> 1
+
+
+@kernel
+def deepen(searcher: Searcher, first: int, last: int, enough_nodes: int) -> None:
+    """Search to each depth from `first` to `last`, but begin none after `enough_nodes`."""
+    for depth in range(first, last + 1):
+        _aspirate(searcher, depth)
+        if searcher.stopped or searcher.nodes >= enough_nodes:
+            return

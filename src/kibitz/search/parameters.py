@@ -1,0 +1,72 @@
+"""Every tunable number of the modern search. Margins are scores; reductions are in 1024ths of a ply."""
+
+from kibitz.native import Struct
+
+PLY = 1024
+
+
+class Parameters(Struct):
+    aspiration_depth: int = 4
+    aspiration_window: int = 18
+
+    reverse_futility_depth: int = 9
+    reverse_futility_margin: int = 75  # a ply
+    razoring_depth: int = 4
+    razoring_margin: int = 340  # a ply
+    hindsight_reduction: int = 3 * PLY
+
+    null_depth: int = 3
+    null_margin: int = 150
+    null_margin_relief: int = 20  # a ply
+    null_reduction: int = 4 * PLY
+    null_reduction_depth: int = 340  # a ply
+    null_reduction_lead: int = 5  # a point over beta
+    null_verification_depth: int = 14
+
+    probcut_depth: int = 5
+    probcut_margin: int = 220
+    probcut_reduction: int = 4  # plies
+    internal_reduction_depth: int = 4
+
+    late_move_count: int = 3
+    futility_depth: int = 8
+    futility_base: int = 130
+    futility_margin: int = 110  # a ply
+    history_pruning_depth: int = 5
+    history_pruning_margin: int = 3200  # a ply
+    quiet_exchange_margin: int = 22  # a ply squared
+    noisy_exchange_margin: int = 95  # a ply
+
+    singular_depth: int = 6
+    singular_margin: int = 20  # sixteenths, a ply
+    double_extension_margin: int = 16
+    triple_extension_margin: int = 100
+
+    reduction_base: int = 820
+    reduction_growth: int = 430  # by log(depth) times log(moves)
+    reduction_noisy: int = 1000
+    reduction_principal: int = 1000
+    reduction_cut_node: int = 1700
+    reduction_worsening: int = 750
+    reduction_check: int = 950
+    reduction_noisy_hash_move: int = 850
+    reduction_cutoffs: int = 800
+    reduction_history: int = 110  # by 1024 points of history
+    deeper_margin: int = 50
+    shallower_margin: int = 9
+
+    history_bonus: int = 190  # a ply
+    history_bonus_offset: int = 100
+    history_bonus_limit: int = 1900
+    correction_weight: int = 22  # 1024ths
+    quiescence_futility: int = 200
+    quiescence_exchange: int = 40
+
+    clock_moves: int = 22  # the clock is spread over this many moves
+    increment_share: int = 80  # per cent, as are the rest
+    clock_limit: int = 70
+    overrun_limit: int = 450
+    effort_base: int = 215
+    effort_slope: int = 155
+    unstable_time: int = 135
+    stability_step: int = 7

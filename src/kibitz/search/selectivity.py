@@ -1,0 +1,121 @@
+"""The judgements that make the search narrow: which nodes and moves to skip, and which to search less deeply."""
+
+from kibitz.evaluation.scores import DECISIVE, NO_SCORE
+from kibitz.native import Struct, inline
+from kibitz.rules.exchange import exchange_at_least
+from kibitz.rules.moves import NO_MOVE
+from kibitz.rules.pieces import KING, NOWHERE, PAWN
+from kibitz.rules.position import Position, is_noisy
+from kibitz.search.ordering import GOOD_NOISY, Picker
+from kibitz.search.parameters import PLY
+from kibitz.search.state import Searcher, frame
+
+
+class Node(Struct):
+    """What is known of a node before its moves are searched."""
+
+    ply: int
+    depth: int
+    principal: bool
+    was_principal: bool  # now, or when the hash table last saw it
+    cut: bool  # expected to fail high
+    improving: bool
+    estimate: int  # the evaluation, or the hash table's score where that is better informed
+    hash_move: int
+    hash_score: int
+    hash_bound: int
+    hash_depth: int
+
+
+@inline
+def has_pieces(position: Position) -> bool:
+    """With only pawns, zugzwang is too likely for a pass to prove anything."""
+    return position.colours[position.side] & ~position.kinds[PAWN] & ~position.kinds[KING] != NOWHERE
+
+
+@inline
+def is_improving(searcher: Searcher, ply: int) -> bool:
+    earlier = frame(searcher, ply - 2).evaluation
+    if earlier == NO_SCORE:
+        earlier = frame(searcher, ply - 4).evaluation
+    return frame(searcher, ply).evaluation > earlier
+
+
+@inline
+def is_far_ahead(searcher: Searcher, node: Node, beta: int) -> bool:
+    """Reverse futility."""
+    tuned = searcher.parameters
+    margin = tuned.reverse_futility_margin * (2 * node.depth - 2 * int(node.improving) + int(not node.cut)) >> 1
+    is_shallow = node.depth <= tuned.reverse_futility_depth
+    return is_shallow and node.estimate - margin >= beta and beta > -DECISIVE and node.estimate < DECISIVE
+
+
+@inline
+def is_far_behind(searcher: Searcher, node: Node, alpha: int) -> bool:
+    """Razoring."""
+    tuned = searcher.parameters
+    is_shallow = node.depth <= tuned.razoring_depth
+    return is_shallow and node.estimate + tuned.razoring_margin * node.depth < alpha < 2000
+
+
+@inline
+def may_pass(searcher: Searcher, node: Node, beta: int) -> bool:
+    tuned = searcher.parameters
+    margin = tuned.null_margin - tuned.null_margin_relief * node.depth
+    return (
+        node.depth >= tuned.null_depth
+        and node.estimate >= beta > -DECISIVE
+        and frame(searcher, node.ply).evaluation >= beta + margin
+        and frame(searcher, node.ply - 1).move != NO_MOVE
+        and node.ply >= searcher.null_ply
+        and has_pieces(searcher.positions[node.ply])
+    )
+
+
+@inline
+def null_depth(searcher: Searcher, node: Node, beta: int) -> int:
+    tuned = searcher.parameters
+    lead = min(tuned.null_reduction_lead * (node.estimate - beta), 3 * PLY)
+    return node.depth - (tuned.null_reduction + tuned.null_reduction_depth * node.depth + lead) // PLY
+
+
+@inline
+def base_reduction(searcher: Searcher, depth: int, count: int) -> int:
+    tuned = searcher.parameters
+    return tuned.reduction_base + (tuned.reduction_growth * searcher.logarithms[depth] * searcher.logarithms[count] >> 20)
+
+
+@inline
+def is_hopeless(searcher: Searcher, node: Node, picker: Picker, move: int, count: int, history: int, alpha: int) -> bool:
+    """Whether to skip the `count`th move. This may also tell the picker to skip all the quiet ones."""
+    tuned, position, depth = searcher.parameters, searcher.positions[node.ply], node.depth
+    if count >= (tuned.late_move_count + depth * depth) >> int(not node.improving):
+        picker.skips_quiet = True
+    if is_noisy(position, move):
+        margin = tuned.noisy_exchange_margin * depth + (history >> 6)
+        return picker.stage > GOOD_NOISY and not exchange_at_least(position, move, -margin)
+    if depth <= tuned.history_pruning_depth and history < -tuned.history_pruning_margin * depth:
+        picker.skips_quiet = True
+        return True
+    reduction = base_reduction(searcher, depth, count) - (history * tuned.reduction_history >> 10)
+    remaining = max(depth - reduction // PLY, 0)
+    hope = frame(searcher, node.ply).evaluation + tuned.futility_base + tuned.futility_margin * remaining
+    if not position.checkers and remaining <= tuned.futility_depth and hope <= alpha < 2000:
+        picker.skips_quiet = True
+        return True
+    return not exchange_at_least(position, move, -tuned.quiet_exchange_margin * remaining * remaining)
+
+
+@inline
+def late_reduction(searcher: Searcher, node: Node, count: int, history: int) -> int:
+    """For the `count`th move, which has just been played."""
+    tuned, ply = searcher.parameters, node.ply
+    reduction = base_reduction(searcher, node.depth, count) - (history * tuned.reduction_history >> 10)
+    reduction -= tuned.reduction_noisy * int(not frame(searcher, ply).quiet)
+    reduction -= tuned.reduction_principal * (int(node.principal) + int(node.was_principal) - 1)
+    reduction -= tuned.reduction_check * int(searcher.positions[ply + 1].checkers != NOWHERE)
+    reduction += tuned.reduction_cut_node * int(node.cut) + tuned.reduction_worsening * int(not node.improving)
+    reduction += tuned.reduction_cutoffs * int(frame(searcher, ply + 1).cutoffs > 2)
+    if node.hash_move != NO_MOVE and is_noisy(searcher.positions[ply], node.hash_move):
+        reduction += tuned.reduction_noisy_hash_move
+    return reduction - PLY // 2
