@@ -46,3 +46,4 @@ class Option:
 
 
 SEED = Option("Seed", "spin", 0, 0, 2**31 - 1, help="repeats a game; 0 means another game each time")
+MOVE_OVERHEAD = Option("Move Overhead", "spin", 10, 0, 10_000, help="milliseconds that a move loses on its way")

@@ -36,6 +36,12 @@ PLAYERS = {
 _SETTING = re.compile(r",(?=\s*[\w. -]+=)")
 
 
+def entry_of(kind: str) -> Entry:
+    if kind.casefold() not in PLAYERS:
+        raise SpecError(f"no player is called {kind!r}: a spec is NAME[:ARGUMENT][,key=value] for {', '.join(PLAYERS)}")
+    return PLAYERS[kind.casefold()]
+
+
 def make_player(spec: str) -> Player:
     """Make the player that `spec` names, such as `engine,threads=2` or `human:1500`. Raises SpecError.
 
@@ -43,9 +49,7 @@ def make_player(spec: str) -> Player:
     """
     head, *settings = _SETTING.split(spec.strip())
     kind, _, argument = (part.strip() for part in head.partition(":"))
-    entry = PLAYERS.get(kind.casefold())
-    if entry is None:
-        raise SpecError(f"no player is called {kind!r}: a spec is NAME[:ARGUMENT][,key=value] for {', '.join(PLAYERS)}")
+    entry = entry_of(kind)
     if entry.needs and not argument:
         raise SpecError(f"{kind} needs an argument: {kind}:{entry.needs}")
     player = entry.player_class()()

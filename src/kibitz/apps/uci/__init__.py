@@ -1,0 +1,1 @@
+"""UCI, for any player."""

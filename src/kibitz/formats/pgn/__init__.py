@@ -1,0 +1,1 @@
+"""PGN: a compiled reader that checks every move, and a writer."""

@@ -1,0 +1,132 @@
+"""Reading PGN files of any size, a block at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.errors import FormatError, PositionError
+from kibitz.formats.pgn import movetext
+from kibitz.formats.pgn.game import Game, parse_tags, start_of
+from kibitz.formats.pgn.movetext import FINE, MAX_NESTING, MAX_PLIES, Entry, Reader, Token
+from kibitz.formats.pgn.notation import AMBIGUOUS, ILLEGAL, UNREADABLE
+from kibitz.formats.pgn.splitting import NEEDS_START, Splitter, split_games
+from kibitz.formats.pgn.symbols import PADDING
+from kibitz.formats.text import Source, decode, members
+from kibitz.native import as_array
+from kibitz.rules.conversion import position_of
+
+LONGEST_GAME = 8 << 20
+"""In bytes. A line may be of any length."""
+_MOVE_FAULTS = {UNREADABLE: "unreadable move", ILLEGAL: "illegal move", AMBIGUOUS: "ambiguous move"}
+_FAULTS = {
+    movetext.UNCLOSED_COMMENT: "a comment that is never closed",
+    movetext.UNBALANCED: "a variation's bracket without its partner",
+    movetext.TOO_DEEP: f"variations nested over {MAX_NESTING} deep",
+    movetext.TOO_LONG: f"over {MAX_PLIES:,} plies",
+}
+
+OnFault = Callable[[FormatError], None]
+
+
+@dataclass(frozen=True)
+class _Batch:
+    """The whole games of one block."""
+
+    name: str
+    text: bytes
+    first_number: int
+    entries: NDArray[Any]
+    codes: NDArray[np.uint16]
+    clocks: NDArray[np.float32]
+    evaluations: NDArray[np.float32]
+    tokens: NDArray[Any]
+    faults: dict[int, FormatError]
+
+
+def _line_ends(text: bytes, start: int, end: int) -> int:
+    return text.count(b"\n", start, end) or text.count(b"\r", start, end)
+
+
+def _cause(text: bytes, entry: Entry) -> str:
+    try:
+        start = start_of(parse_tags(text[entry.start : entry.movetext]))
+    except PositionError as error:
+        return str(error)
+    if entry.fault in _FAULTS:
+        return _FAULTS[entry.fault]
+    number, is_black = divmod(start.ply() + entry.fault_ply, 2)
+    word = decode(text[entry.fault_at : entry.fault_at + 24].split()[0])
+    shown = word if word.isprintable() else repr(word)
+    return f"{_MOVE_FAULTS[entry.fault]} {number + 1}{'...' if is_black else '.'} {shown}"
+
+
+def _split(name: str, text: bytes, is_last: bool, first_number: int, first_line: int) -> tuple[_Batch, int]:
+    """Also returns how much of the text is used up. The text starts with a line feed, to look behind at."""
+    reader, splitter, room = Reader(), Splitter(), len(text) + 2
+    entries, tokens = np.empty(room, Entry.dtype), np.empty(room, Token.dtype)  # only the pages in use cost memory
+    codes, clocks, evaluations = np.empty(room, np.uint16), np.empty(room, np.float32), np.empty(room, np.float32)
+    reader.text, reader.length = as_array(np.frombuffer(text + bytes(PADDING), np.uint8)), len(text)
+    reader.codes, reader.clocks, reader.evaluations = as_array(codes), as_array(clocks), as_array(evaluations)
+    reader.tokens, splitter.entries, splitter.is_last, splitter.cursor = as_array(tokens), as_array(entries), is_last, 1
+    position_of(chess.Board(), splitter.usual_start)
+    while split_games(reader, splitter) == NEEDS_START:
+        splitter.own_at, splitter.own_is_good = splitter.cursor, True
+        try:
+            tags = parse_tags(text[splitter.cursor : entries[splitter.count]["movetext"]])
+            position_of(start_of(tags), splitter.own_start)
+        except PositionError:
+            splitter.own_is_good = False
+    entries, faults, counted, line = entries[: splitter.count], {}, 1, first_line
+    for index in np.flatnonzero(entries["fault"] != FINE).tolist():
+        entry = Entry.at(entries, index)
+        line, counted = line + _line_ends(text, counted, entry.fault_at), entry.fault_at
+        faults[index] = FormatError(f"{name}: {_cause(text, entry)} in game {first_number + index}, line {line}")
+    return _Batch(name, text, first_number, entries, codes, clocks, evaluations, tokens, faults), splitter.cursor
+
+
+def _batches(source: Source, name: str) -> Iterator[_Batch]:
+    for member, blocks in members(source, (".pgn", ".txt"), name):
+        rest, number, line = b"", 1, 1
+        for block in chain(blocks, [None]):
+            text = b"\n" + rest + (block or b"")
+            # A block is read up to its last blank, so that no word is taken for its own beginning.
+            cut = len(text) if block is None else max(text.rfind(b"\n"), text.rfind(b"\r"), text.rfind(b"] "), 0) + 1
+            batch, used = _split(member, text[:cut], block is None, number, line)
+            rest, number, line = text[used:], number + len(batch.entries), line + _line_ends(text, 1, used)
+            yield batch
+            if len(rest) > LONGEST_GAME:
+                raise FormatError(f"{member}: game {number}, line {line}, is over {LONGEST_GAME >> 20} MB long")
+        if number == 1:
+            raise FormatError(f"{member} holds no PGN game")
+
+
+def _raise(fault: FormatError) -> None:
+    raise fault
+
+
+def read_games(source: Source, on_fault: OnFault = _raise, *, name: str = "") -> Iterator[Game]:
+    """The good games of a file. Each bad one goes to `on_fault`. Raises FormatError if the file itself is bad."""
+    for batch in _batches(source, name):
+        for index, (start, moves, end, ply, plies, token, tokens, result, *_) in enumerate(batch.entries.tolist()):
+            if index in batch.faults:
+                on_fault(batch.faults[index])
+                continue
+            line = slice(ply, ply + plies)
+            numbers = batch.codes[line], batch.clocks[line], batch.evaluations[line]
+            tree = batch.tokens[token : token + tokens]
+            yield Game(batch.first_number + index, *numbers, batch.text[start:end], start, moves - start, tree, result)
+
+
+def count_games(source: Source, on_fault: OnFault = _raise) -> int:
+    """How many good games a file holds, with every move checked."""
+    total = 0
+    for batch in _batches(source, ""):
+        for fault in batch.faults.values():
+            on_fault(fault)
+        total += len(batch.entries) - len(batch.faults)
+    return total

@@ -1,0 +1,112 @@
+"""Lazy SMP: threads search the same position, and help each other only through the hash table."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+
+import chess
+
+from kibitz.evaluation.evaluator import Evaluation, Evaluator, evaluate
+from kibitz.native import Array, as_numpy, bind, compile_now
+from kibitz.rules.conversion import keys_before, position_of, set_up
+from kibitz.rules.position import Position
+from kibitz.search.deepening import MAX_DEPTH, UNLIMITED, deepen, new_searcher, new_signal, start
+from kibitz.search.parameters import Parameters
+from kibitz.search.state import PAST, Searcher
+from kibitz.search.table import Table, next_age
+
+
+@dataclass(frozen=True)
+class Found:
+    """A line from the root, in 16-bit moves."""
+
+    moves: tuple[int, ...]
+    score: int
+    depth: int
+    seldepth: int
+
+
+@cache
+def _deepen_with(function: Callable[[Evaluator, Array[Position], int], int]) -> Callable[[Searcher, int, int, int], None]:
+    return bind(deepen, {evaluate: function})
+
+
+def _restrict(searcher: Searcher, moves: Sequence[int]) -> None:
+    root = searcher.root
+    root.restricted |= len(moves) < root.count
+    as_numpy(root.moves)[: len(moves)], root.count = moves, len(moves)
+
+
+class Team:
+    def __init__(self, evaluation: Evaluation, threads: int, megabytes: int, parameters: Parameters) -> None:
+        self.evaluation, self.parameters, self.table, self._signal = evaluation, parameters, Table(), new_signal()
+        self.table.resize(megabytes)
+        self._searchers = [new_searcher(evaluation, self.table, parameters, self._signal) for _ in range(threads)]
+        self._roots = [searcher.positions[0] for searcher in self._searchers]
+        self._helpers = ThreadPoolExecutor(threads, "search")
+        self._deepen = _deepen_with(evaluation.function)
+        compile_now(self._deepen, start, set_up, next_age)
+
+    @property
+    def nodes(self) -> int:
+        return sum(searcher.nodes for searcher in self._searchers)
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self._searchers[0].stopped or self._signal[0])
+
+    def stop(self) -> None:
+        """Any thread may call this."""
+        self._signal[0] = 1
+
+    def clear(self) -> None:
+        self.table.clear()
+        for searcher in self._searchers:
+            searcher.histories.memory.view("u1").fill(0)
+
+    def close(self) -> None:
+        self._helpers.shutdown()
+
+    @contextmanager
+    def searching(self, board: chess.Board, moves: Sequence[int], nodes: int | None) -> Iterator[None]:
+        """Within the block the helpers search, and the caller's thread does so through `iterate`."""
+        self._signal[0] = 0
+        next_age(self.table)
+        keys = keys_before(board, PAST)
+        for searcher, root in zip(self._searchers, self._roots, strict=True):
+            position_of(board, root)
+            as_numpy(searcher.keys)[PAST - len(keys) : PAST] = keys
+            start(searcher, len(keys), UNLIMITED if nodes is None else min(nodes // len(self._searchers), UNLIMITED))
+            _restrict(searcher, moves)
+        helping = [self._helpers.submit(self._deepen, each, 1, MAX_DEPTH, UNLIMITED) for each in self._searchers[1:]]
+        try:
+            yield
+        finally:
+            self.stop()
+            for helper in helping:
+                helper.result()
+
+    def iterate(self, depth: int, moves: Sequence[int], earlier: Sequence[Found], count: int) -> list[Found]:
+        """The best `count` lines at one more depth. Where the search is stopped, those of the last depth stand in."""
+        searcher, lines, rest = self._searchers[0], list[Found](), list(moves)
+        root, line = searcher.root, searcher.root.line
+        while len(lines) < count and rest:
+            expected = next((found for found in earlier if found.moves[0] in rest), None)
+            _restrict(searcher, rest)
+            line.length, line.moves[0], root.depth = int(bool(expected)), expected.moves[0] if expected else 0, 0
+            root.score = expected.score if expected else 0
+            self._deepen(searcher, depth, depth, UNLIMITED)
+            if root.depth:
+                expected = Found(tuple(as_numpy(line.moves)[: line.length].tolist()), root.score, depth, searcher.seldepth)
+            if not expected:
+                break
+            lines.append(expected)
+            rest.remove(expected.moves[0])
+        return sorted(lines, key=lambda found: (-found.depth, -found.score))
+
+    def effort(self, move: int) -> float:
+        """The share of the first thread's nodes that went into a root move."""
+        searcher = self._searchers[0]
+        return int(searcher.root.effort[move & 4095]) / max(searcher.nodes, 1)
