@@ -11,7 +11,7 @@ import numpy as np
 from kibitz.errors import FormatError
 from kibitz.evaluation.evaluator import Evaluation, Evaluator
 from kibitz.evaluation.scores import LOGIT, Scale
-from kibitz.formats.weights import SHIPPED, load_weights
+from kibitz.formats.weights import SHIPPED, Tensors, load_weights
 from kibitz.native import (
     I16,
     U64,
@@ -131,7 +131,11 @@ def evaluate_net(evaluator: Evaluator, line: Array[Position], ply: int) -> int:
 def load_net(path: Path | None = None) -> Evaluation:
     """The net in a file, or the shipped one. Raises FormatError."""
     path = path or SHIPPED / "nnue.safetensors"
-    tensors, _ = load_weights(path, KIND, VERSION)
+    return net_of(load_weights(path, KIND, VERSION)[0], path)
+
+
+def net_of(tensors: Tensors, path: Path) -> Evaluation:
+    """Raises FormatError."""
     try:
         rows, offsets, scale = tensors["rows"], tensors["offsets"], Scale(*tensors["scale"].tolist())
         (count, width), (buckets,) = rows.shape, offsets.shape

@@ -2,8 +2,8 @@
 
 from kibitz.native import U64, bit, has, inline, kernel, lowest, without_lowest
 from kibitz.rules.attacks import line
-from kibitz.rules.moves import CASTLING, EN_PASSANT, flag_of, is_promotion, origin_of, promoted_to, target_of
-from kibitz.rules.pieces import BACK_RANKS, KING, NO_SQUARE, PAWN, QUEEN, forward, kind_of
+from kibitz.rules.moves import CASTLING, EN_PASSANT, NORMAL, move_of, flag_of, is_promotion, origin_of, promoted_to, target_of
+from kibitz.rules.pieces import BACK_RANKS, KING, NO_SQUARE, PAWN, QUEEN, colour_of, forward, kind_of
 from kibitz.rules.position import Position, attackers, king_square, occupancy, sliders_to, victim_of
 
 VALUES = (100, 300, 300, 500, 900, 0, 0)  # by kind; a king is never captured
@@ -41,7 +41,7 @@ def _exchange(position: Position, move: int, low: int, high: int) -> int:
     """The exchange value, clamped to low..high. Either side may stop capturing, which narrows that window."""
     if flag_of(move) == CASTLING:
         return min(max(0, low), high)
-    target, side = target_of(move), position.side
+    target, side = target_of(move), colour_of(position.board[origin_of(move)])
     exposed, balance = kind_of(position.board[origin_of(move)]), value_of(victim_of(position, move))
     occupied = occupancy(position) & ~bit(origin_of(move)) & ~bit(target)
     if is_promotion(move):
@@ -70,10 +70,17 @@ def _exchange(position: Position, move: int, low: int, high: int) -> int:
 
 @inline
 def exchange_value(position: Position, move: int) -> int:
-    """In centipawns, for a legal move."""
+    """In centipawns, for a move of either side."""
     return _exchange(position, move, -UNBOUNDED, UNBOUNDED)
 
 
 @inline
 def exchange_at_least(position: Position, move: int, threshold: int) -> bool:
     return _exchange(position, move, threshold - 1, threshold) == threshold
+
+
+@kernel
+def threat_on(position: Position, target: int, side: int) -> int:
+    """What `side` would win by starting to capture on `target`, or 0."""
+    origin = _cheapest_capturer(position, target, side, occupancy(position) ^ bit(target))
+    return 0 if origin == NO_SQUARE else _exchange(position, move_of(origin, target, NORMAL), 0, UNBOUNDED)

@@ -13,6 +13,10 @@ _NEWTON_SCHULZ = 3.4445, -4.775, 2.0315  # Keller Jordan's quintic, which drives
 _ITERATIONS = 4
 
 
+def use_threads(count: int) -> None:
+    torch.set_num_threads(count)
+
+
 def autocast() -> torch.autocast:
     """A block that computes in REAL."""
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == REAL)

@@ -24,7 +24,7 @@ from kibitz.training.nnue.calibration import fit_scale
 from kibitz.training.nnue.samples import Sample, piece_at
 
 CHECKPOINT, CHECKPOINT_VERSION = "nnue checkpoint", 1
-BATCH, BUCKETS, RATE, DECAY = 8192, 4, 0.004, 0.02
+BATCH, BUCKETS, RATE, DECAY = 8192, 4, 0.004, 0.2
 BLOCK = 4 * LANES
 """Widths are multiples of this: as many sums as stay in registers."""
 HELD_OUT, STRETCH = 50, 2000

@@ -1,0 +1,37 @@
+"""`kibitz train human`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kibitz.apps.cli.console import out
+from kibitz.apps.cli.parameters import GameFiles
+from kibitz.apps.cli.progress import compile_progress
+from kibitz.apps.cli.reading import games_in
+from kibitz.apps.cli.training import Threads, follow, require_torch
+
+app = typer.Typer()
+
+
+@app.command()
+def human(
+    files: GameFiles,
+    file: Annotated[Path, typer.Option("--out", dir_okay=False, help="Where the weights go.")],
+    positions: Annotated[int, typer.Option(min=1, help="To train on, over which the rate falls to zero.")] = 12_000_000,
+    net: Annotated[Path | None, typer.Option(help="The NNUE for its features; by default the engine's.")] = None,
+    rate: Annotated[float, typer.Option(min=0)] = 0.003,
+    seed: int = 0,
+    threads: Threads = 1,
+) -> None:
+    """Train the human model on rated games. The same command resumes."""
+    require_torch(threads)
+    with compile_progress():
+        from kibitz.formats.weights import SHIPPED
+        from kibitz.models.human.cases import gather
+        from kibitz.training.human.trainer import Recipe, Trainer
+
+        recipe, checkpoint = Recipe(positions, rate, seed=seed), file.with_name(f"{file.name}.checkpoint")
+        trainer = Trainer(gather(games_in(files)), recipe, net or SHIPPED / "nnue.safetensors", checkpoint)
+        follow(trainer, positions, file)
+    out.print(f"Wrote {file}. It plays as human,Weights={file}")

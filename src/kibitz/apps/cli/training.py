@@ -1,0 +1,56 @@
+"""What the commands that train with PyTorch share."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated, Protocol
+
+import typer
+
+from kibitz.apps.cli.console import err
+from kibitz.apps.cli.progress import progress_bar
+from kibitz.errors import KibitzError
+
+CHECKPOINT_SECONDS = 300
+Threads = Annotated[int, typer.Option(min=1, help="For PyTorch.")]
+
+
+class Run(Protocol):
+    seen: int
+
+    def train(self) -> Iterator[float]: ...
+
+    def validate(self) -> tuple[float, float] | None: ...
+
+    def save(self) -> None: ...
+
+    def export(self, path: Path) -> None: ...
+
+
+def require_torch(threads: int) -> None:
+    try:
+        from kibitz.training.optimisers import use_threads
+    except ImportError:
+        raise KibitzError("this trainer needs PyTorch: install kibitz[train]") from None
+    use_threads(threads)
+
+
+def follow(run: Run, positions: int, file: Path) -> None:
+    """Train to the end, with progress. Every few minutes, and at the end, validate and write both files."""
+
+    def keep() -> None:
+        run.save()
+        run.export(file)
+        if figures := run.validate():
+            err.print(f"{run.seen:,} positions: top-1 {figures[0]:.2%} and log-loss {figures[1]:.4f} on held-out games")
+
+    kept, losses = time.monotonic(), list[float]()
+    with progress_bar("Training") as show:
+        for loss in run.train():
+            losses = [*losses[-99:], loss]
+            show(run.seen / positions, f"{run.seen:,} positions, log-loss {fmean(losses):.4f}")
+            if time.monotonic() - kept > CHECKPOINT_SECONDS:
+                keep()
+                kept = time.monotonic()
+    keep()

@@ -1,0 +1,123 @@
+"""The human model: what a player of a rating would do in a position."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.errors import FormatError
+from kibitz.evaluation.nnue import net_of
+from kibitz.formats.time_control import POOLS, TimeControl
+from kibitz.formats.weights import SHIPPED, load_weights
+from kibitz.models.human.batch import Describer
+from kibitz.models.human.book import Entry
+from kibitz.models.human.cases import Case, Corpus
+from kibitz.models.human.network import BLUNDER, LOSS, TIME, TIME_SPREAD, WIN, Network, Output, sigmoid
+from kibitz.rules.conversion import decode, encode, position_of
+
+KIND, VERSION = "human", 1
+WEAKEST, STRONGEST = 600, 2600
+BATCH = 256
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """Who is to move, against whom, with how much time."""
+
+    rating: int = 1500
+    opponent: int | None = None
+    pool: str = POOLS[0]
+    time_control: TimeControl | None = None
+    clock: float | None = None
+    opponent_clock: float | None = None
+
+
+@dataclass(frozen=True)
+class Prediction:
+    moves: dict[chess.Move, float]
+    """The probability of every legal move, likeliest first."""
+    wdl: tuple[float, float, float]
+    """The mover's chances to win, draw and lose between such players."""
+    blunder: float
+    """The chance that the move will lose ten points of win chance."""
+    seconds: float
+    """The median time that it will take."""
+    seconds_spread: float
+    """The deviation of log(1 + seconds)."""
+
+
+def prediction_of(output: Output, index: int, chess960: bool) -> Prediction:
+    own = slice(*output.batch.starts[index : index + 2])
+    moves, shares, outlook = output.batch.moves[own], np.exp(output.logits[own]), output.outlook[index]
+    order, odds = np.argsort(-shares, kind="stable"), np.exp(outlook[WIN : LOSS + 1])
+    win, draw, loss = (odds / odds.sum()).tolist()
+    return Prediction(
+        {decode(code, chess960): share for code, share in zip(moves[order].tolist(), shares[order].tolist(), strict=True)},
+        (win, draw, loss),
+        float(sigmoid(outlook[BLUNDER])),
+        max(math.expm1(outlook[TIME]), 0.0),
+        math.exp(outlook[TIME_SPREAD]),
+    )
+
+
+class Past:
+    """A board's history as the model's arrays. One that continues the last costs only its new moves."""
+
+    def __init__(self) -> None:
+        self._board, self._root = chess.Board(), chess.Board()
+        self.starts, self.codes = position_of(self._root).memory, list[int]()
+
+    def follow(self, board: chess.Board) -> None:
+        moves, known = board.move_stack, len(self._board.move_stack)
+        if not all(moves[known:]) or not all(moves[:known]):  # the past begins after the last null move
+            board = board.copy(stack=moves[::-1].index(chess.Move.null()))
+            moves, known = board.move_stack, -1
+        root = board.root()
+        if known < 0 or (root, root.chess960, moves[:known]) != (self._root, self._root.chess960, self._board.move_stack):
+            self._root, self._board, self.starts, self.codes, known = root, root.copy(), position_of(root).memory, [], 0
+        for move in moves[known:]:
+            self.codes.append(encode(self._board, move))
+            self._board.push(move)
+
+
+class HumanModel:
+    """The weights in a file, or the shipped ones. One thread uses it at a time. Raises FormatError."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        path = path or SHIPPED / "human.safetensors"
+        tensors, self.notes = load_weights(path, KIND, VERSION)
+        try:
+            self.net = net_of({name.removeprefix("net/"): each for name, each in tensors.items()}, path)
+            self._describer = Describer(self.net, [tensors["book"].view(Entry.dtype)])
+            weights = {name.removeprefix("model/"): each for name, each in tensors.items() if name.startswith("model/")}
+            for name in [name for name in weights if name.endswith("_table")]:
+                weights[name] = weights[name] * tensors[f"steps/{name}"].astype(np.float32)
+            self._network, self._past = Network(weights), Past()
+            self.run(chess.Board(), [Setting()])
+        except (KeyError, ValueError) as error:
+            raise FormatError(f"{path} is damaged: {error}") from None
+
+    def run_cases(self, cases: NDArray[Any], corpus: Corpus) -> Iterator[Output]:
+        """In batches, in order."""
+        for start in range(0, len(cases), BATCH):
+            yield self._network.run(self._describer, self._describer.batch(cases[start : start + BATCH], corpus.starts, corpus.moves))
+
+    def run(self, board: chess.Board, settings: list[Setting]) -> Output:
+        """One case for each setting, on a board that has passed `validate` and has a legal move."""
+        self._past.follow(board)
+        plies, cases = len(self._past.codes), np.zeros(len(settings), Case.dtype)
+        for index, each in enumerate(settings):
+            control = each.time_control or TimeControl(math.nan)
+            clocks = (math.nan if left is None else max(left, 0) for left in (each.clock, each.opponent_clock))
+            who = each.rating, each.opponent or each.rating, POOLS.index(each.pool)
+            cases[index] = 0, 0, plies, plies, min(board.ply(), 999), *who, 0, control.base, control.increment, *clocks
+        return self._network.run(self._describer, self._describer.batch(cases, self._past.starts, np.array(self._past.codes, np.uint16)))
+
+    def predict(self, board: chess.Board, settings: list[Setting]) -> list[Prediction]:
+        output = self.run(board, settings)
+        return [prediction_of(output, index, board.chess960) for index in range(len(settings))]

@@ -1,0 +1,1 @@
+"""Training the human model, and fitting a profile to one player, which needs no PyTorch."""

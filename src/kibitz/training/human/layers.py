@@ -1,0 +1,111 @@
+"""The model's compiled layers as PyTorch operations, with their gradients."""
+
+from typing import Annotated, Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from kibitz.models.human.layers import CANDIDATES, HEADS, SHARPNESS, TOKEN, WIDTH, attend, blend, sum_rows
+from kibitz.native import F32, I32, Array, Struct, as_array, inline, kernel, shifted
+from kibitz.native.floats import LANES, add_scaled, dot
+
+
+class Grid(Struct):
+    """A number for each pair of candidates."""
+
+    cells: Annotated[Array[F32], CANDIDATES * CANDIDATES]
+
+
+@kernel
+def spread_rows(table: Array[F32], width: int, bags: Array[I32], count: int, size: int, terms: Array[F32]) -> None:
+    """The reverse of sum_rows: add each bag's term to all the rows that it names."""
+    for bag in range(count):
+        for place in range(bag * size, (bag + 1) * size):
+            if bags[place] < 0:
+                break
+            for column in range(0, width, LANES):
+                row = shifted(table, bags[place] * width + column)
+                add_scaled(row, shifted(terms, bag * width + column), np.float32(1))
+
+
+@inline
+def _match_slopes(values: Array[F32], weights: Array[F32], slopes: Array[F32], matches: Array[F32]) -> None:
+    """Carry the slopes of one head's output back through its softmax."""
+    for candidate in range(CANDIDATES):
+        row, mean = candidate * CANDIDATES, np.float32(0)
+        for other in range(CANDIDATES):
+            matches[row + other] = dot(shifted(slopes, candidate * WIDTH), shifted(values, other * TOKEN))
+            mean += weights[row + other] * matches[row + other]
+        for other in range(CANDIDATES):
+            matches[row + other] = weights[row + other] * (matches[row + other] - mean) * np.float32(SHARPNESS)
+
+
+@kernel
+def attend_backwards(tokens: Array[F32], weights: Array[F32], count: int, slopes: Array[F32], out: Array[F32]) -> None:
+    """From the slopes of attend's output, those of its queries, keys and values."""
+    matches = Grid().cells
+    for position in range(count):
+        for head in range(HEADS):
+            start = position * CANDIDATES * TOKEN + head * LANES
+            shares = shifted(weights, (position * HEADS + head) * CANDIDATES * CANDIDATES)
+            incoming = shifted(slopes, position * CANDIDATES * WIDTH + head * LANES)
+            _match_slopes(shifted(tokens, start + 2 * WIDTH), shares, incoming, matches)
+            for candidate in range(CANDIDATES):
+                target = shifted(out, start + candidate * TOKEN)
+                blend(target, shifted(tokens, start + WIDTH), TOKEN, shifted(matches, candidate * CANDIDATES), 1)
+                blend(shifted(target, WIDTH), shifted(tokens, start), TOKEN, shifted(matches, candidate), CANDIDATES)
+                blend(shifted(target, 2 * WIDTH), incoming, WIDTH, shifted(shares, candidate), CANDIDATES)
+
+
+def flat(tensor: Tensor) -> Array[F32]:
+    """A tensor as kernels take it. One that is contiguous float32 already shares its memory."""
+    return as_array(tensor.detach().float().contiguous().view(-1).numpy())
+
+
+class _SumRows(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, table: Tensor, bags: NDArray[np.int32]) -> Tensor:
+        ctx.table, ctx.bags = table, bags
+        sums = torch.empty(len(bags), table.shape[1])
+        sum_rows(flat(table), table.shape[1], as_array(bags.ravel()), len(bags), bags.shape[1], flat(sums))
+        return sums.bfloat16() if torch.is_autocast_enabled("cpu") else sums
+
+    @staticmethod
+    def backward(ctx: Any, *slopes: Tensor) -> tuple[Tensor | None, None]:
+        table, bags = ctx.table, ctx.bags
+        # Adding straight into a weight's gradient spares a pass over the whole table for every batch.
+        kept = isinstance(table, nn.Parameter) and table.grad is not None
+        total = table.grad if kept else torch.zeros(table.shape)
+        spread_rows(flat(total), table.shape[1], as_array(bags.ravel()), len(bags), bags.shape[1], flat(slopes[0]))
+        return None if kept else total, None
+
+
+class _Attention(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, tokens: Tensor, real: NDArray[np.int32]) -> Tensor:
+        ctx.tokens, ctx.weights = tokens.float(), torch.empty(len(real), HEADS, CANDIDATES, CANDIDATES)
+        mixed = torch.empty(len(tokens), WIDTH)
+        attend(flat(ctx.tokens), as_array(real), len(real), flat(ctx.weights), flat(mixed))
+        return mixed.to(tokens.dtype)
+
+    @staticmethod
+    def backward(ctx: Any, *slopes: Tensor) -> tuple[Tensor, None]:
+        out = torch.empty_like(ctx.tokens)
+        attend_backwards(flat(ctx.tokens), flat(ctx.weights), len(ctx.weights), flat(slopes[0]), flat(out))
+        return out, None
+
+
+def summed(table: Tensor, bags: NDArray[np.int32]) -> Tensor:
+    """For each bag, the sum of the rows of `table` that it names."""
+    return torch.as_tensor(_SumRows.apply(table, bags))
+
+
+def attention(tokens: Tensor, real: NDArray[np.int32]) -> Tensor:
+    """Mix each position's candidates, of which the first `real` count."""
+    return torch.as_tensor(_Attention.apply(tokens, real))
+
+
+def normed(rows: Tensor) -> Tensor:
+    return nn.functional.layer_norm(rows, rows.shape[1:])
