@@ -1,10 +1,22 @@
-"""Writing a file so that a crash leaves either the old one or the new one."""
+"""Where files are kept, and writing one so that a crash leaves either the old one or the new one."""
 
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import platformdirs
+
+
+def cache_home() -> Path:
+    """For what can be made again."""
+    return Path(os.environ.get("KIBITZ_CACHE") or platformdirs.user_cache_path("kibitz", appauthor=False))
+
+
+def data_home() -> Path:
+    """For the user's own games and profiles."""
+    return Path(os.environ.get("KIBITZ_HOME") or platformdirs.user_data_path("kibitz", appauthor=False))
 
 
 @contextmanager

@@ -9,10 +9,9 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-import platformdirs
 from llvmlite import binding as llvm
 
-from kibitz.files import replacing
+from kibitz.files import cache_home, replacing
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
@@ -39,8 +38,7 @@ def cache_folder() -> Path:
     """One folder for each processor, toolchain and version of this package's compiler."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     toolchain = sys.version, version("numba"), llvm.get_process_triple(), CPU, FEATURES.flatten(), CHECK_BOUNDS
-    root = os.environ.get("KIBITZ_CACHE") or platformdirs.user_cache_path("kibitz", appauthor=False)
-    return Path(root, hashlib.sha256(repr((sources, toolchain)).encode()).hexdigest()[:16])
+    return cache_home() / hashlib.sha256(repr((sources, toolchain)).encode()).hexdigest()[:16]
 
 
 def cached(name: str, make: Callable[[], bytes]) -> bytes:

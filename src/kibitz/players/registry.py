@@ -33,7 +33,7 @@ PLAYERS = {
 }
 
 # A comma starts a setting only where `key=` follows, so paths may hold commas.
-_SETTING = re.compile(r",(?=\s*[\w. -]+=)")
+SETTING = re.compile(r",(?=\s*[\w. -]+=)")
 
 
 def entry_of(kind: str) -> Entry:
@@ -47,7 +47,7 @@ def make_player(spec: str) -> Player:
 
     The key `name` sets what the player is called in tables and PGN; any other key is one of its options.
     """
-    head, *settings = _SETTING.split(spec.strip())
+    head, *settings = SETTING.split(spec.strip())
     kind, _, argument = (part.strip() for part in head.partition(":"))
     entry = entry_of(kind)
     if entry.needs and not argument:

@@ -13,4 +13,12 @@ GameFiles = Annotated[list[Path], typer.Argument(help="PGN, plain or compressed;
 Depth = Annotated[int | None, typer.Option(min=1, help="Plies to search.")]
 Nodes = Annotated[int | None, typer.Option(min=1, help="Nodes a move.")]
 Movetime = Annotated[int | None, typer.Option(min=1, metavar="MS", help="Milliseconds a move.")]
-Plot = Annotated[Path | None, typer.Option(dir_okay=False, help="Draw the results in this .png, .svg or .pdf file.")]
+
+
+def _picture(path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise typer.BadParameter("must end in .png, .svg or .pdf")
+    return path
+
+
+Plot = Annotated[Path | None, typer.Option(dir_okay=False, callback=_picture, help="Draw the results in this .png, .svg or .pdf file.")]

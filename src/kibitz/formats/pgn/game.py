@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -59,6 +59,10 @@ class Game:
     _movetext: int
     _tokens: NDArray[Any]
     _result: int
+
+    def detached(self) -> "Game":
+        """A copy to keep: a game as it is read holds on to the arrays of its whole block."""
+        return replace(self, **{name: getattr(self, name).copy() for name in ("codes", "seconds", "centipawns", "_tokens")})
 
     @cached_property
     def tags(self) -> dict[str, str]:

@@ -1,0 +1,225 @@
+"""`kibitz match` and `kibitz tournament`."""
+
+import time
+from collections.abc import Callable
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kibitz.apps.cli.console import out, print_json, print_table, warn
+from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Json, Movetime, Nodes, Plot, Spec
+from kibitz.apps.cli.progress import compile_progress, progress_bar
+from kibitz.apps.cli.reading import games_in
+from kibitz.errors import SpecError
+
+if TYPE_CHECKING:
+    from kibitz.arena.entrants import Entrant
+    from kibitz.arena.game import Outcome
+    from kibitz.arena.ratings import Results, Standing
+    from kibitz.arena.statistics import Sprt
+
+app = typer.Typer()
+
+Tc = Annotated[str | None, typer.Option(help="[MOVES/]SECONDS[+INCREMENT]; 10+0.1 if no limit is given.")]
+Openings = Annotated[Path | None, typer.Option(help="PGN or EPD, shuffled by the seed.")]
+Plies = Annotated[int | None, typer.Option(min=0, help="Cut PGN openings to this many plies.")]
+Chess960 = Annotated[bool, typer.Option("--chess960", help="Play Chess960; with no openings, from random starts.")]
+Pgn = Annotated[Path | None, typer.Option(dir_okay=False, help="Write the games here, and a journal beside them.")]
+WinScore = Annotated[int | None, typer.Option(min=1, metavar="CP", help="Adjudicate a win once both players agree.")]
+DrawScore = Annotated[int | None, typer.Option(min=0, metavar="CP", help="Adjudicate a draw, from move 35.")]
+MaxMoves = Annotated[int | None, typer.Option(min=1, help="Adjudicate a draw after this many moves.")]
+Syzygy = Annotated[str, typer.Option(metavar="FOLDER", help="Adjudicate by these tablebases.")]
+Margin = Annotated[int, typer.Option(min=0, metavar="MS", help="By which a clock may be overrun.")]
+Concessions = Annotated[bool, typer.Option("--concessions", help="Let players resign and agree draws.")]
+_FORFEITS = ("crash", "hang", "flood", "illegal move", "time")
+
+
+def _entrants(specs: list[str], given: dict[str, Any]) -> "list[Entrant]":
+    from kibitz.arena.entrants import Pace, enter
+    from kibitz.formats.time_control import parse_time_control
+
+    limits = given["movetime"], given["depth"], given["nodes"]
+    control = given["tc"] or (None if any(limits) else "10+0.1")
+    return enter(specs, Pace(parse_time_control(control) if control else None, *limits))
+
+
+def _play(meetings: "list[tuple[Entrant, Entrant]]", games: int, given: dict[str, Any], note: "Callable[[int, Outcome], bool]", status: Callable[[], str]) -> None:
+    """`given` holds the options that the two commands share."""
+    from kibitz.arena.adjudication import Adjudication
+    from kibitz.arena.event import Event, play_event
+    from kibitz.arena.game import Rules
+    from kibitz.arena.starts import read_starts
+    from kibitz.parallel import Workers
+
+    starts = read_starts(given["openings"], given["seed"], chess960=given["chess960"], plies=given["plies"], on_fault=warn)
+    adjudication = Adjudication(given["win_score"], given["draw_score"], most_moves=given["max_moves"], tablebases=given["syzygy"])
+    event = Event(meetings, starts, Rules(adjudication, given["margin"] / 1000, given["concessions"]), given["seed"])
+    played, shown = 0, 0.0
+
+    def noted(number: int, outcome: "Outcome") -> bool:
+        nonlocal played, shown
+        is_over, played = note(number, outcome), played + 1
+        if outcome.cause in _FORFEITS:
+            warn(f"game {number + 1}, {outcome.white} - {outcome.black}: {outcome.reason}")
+        if time.monotonic() - shown > 0.5:
+            shown = time.monotonic()
+            show(played / games, f"{played}/{games} games  {status()}")
+        return is_over
+
+    with Workers(given["concurrency"], given["cluster"]) as workers, progress_bar("Playing") as show:
+        play_event(event, games, workers, given["pgn"], noted)
+
+
+def _sprt(text: str) -> "Sprt":
+    from kibitz.arena.statistics import Sprt
+
+    try:
+        test = Sprt(*map(float, text.strip("[]() ").split(",")))
+    except (TypeError, ValueError):
+        test = None
+    if not (test and -500 <= test.elo0 < test.elo1 <= 500 and 0 < test.alpha < 0.5 and 0 < test.beta < 0.5):
+        raise SpecError(f"--sprt takes ELO0,ELO1[,ALPHA,BETA], rising and within 500 of zero, not {text!r}")
+    return test
+
+
+def _score_text(summary: dict[str, Any]) -> str:
+    low, high = (f"{summary[end]:+.0f}" if summary[end] is not None else "no bound" for end in ("low", "high"))
+    text = f"+{summary['wins']} ={summary['draws']} -{summary['losses']} ({summary['score']:.1%})  Elo {summary['elo']:+.0f} ({low} to {high})"
+    if test := summary.get("sprt"):
+        text += f"  LLR {test['llr']:.2f} ({test['bounds'][0]:.2f}, {test['bounds'][1]:.2f})"
+    return text
+
+
+@app.command()
+def match(
+    first: Spec,
+    second: Spec,
+    games: Annotated[int | None, typer.Option(min=1, help="100, or with --sprt as many as it takes.")] = None,
+    tc: Tc = None,
+    movetime: Movetime = None,
+    depth: Depth = None,
+    nodes: Nodes = None,
+    openings: Openings = None,
+    plies: Plies = None,
+    chess960: Chess960 = False,
+    pgn: Pgn = None,
+    sprt: Annotated[str | None, typer.Option(metavar="ELO0,ELO1", help="Stop once this test is decided.")] = None,
+    win_score: WinScore = None,
+    draw_score: DrawScore = None,
+    max_moves: MaxMoves = None,
+    syzygy: Syzygy = "",
+    margin: Margin = 0,
+    concessions: Concessions = False,
+    seed: int = 1,
+    concurrency: Concurrency = 1,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """Play pairs of games with colours swapped. A spec may set its own tc, movetime, depth or nodes."""
+    given = dict(locals())
+    with compile_progress():
+        from kibitz.arena.match import Tally
+
+        one, other = _entrants([first, second], given)
+        tally = Tally(one.name, other.name, _sprt(sprt) if sprt else None)
+
+        def note(number: int, outcome: "Outcome") -> bool:
+            tally.add(number, outcome)
+            return tally.verdict() is not None
+
+        _play([(one, other)], games or (1_000_000 if sprt else 100), given, note, lambda: _score_text(tally.summary()))
+    summary = tally.summary()
+    if as_json:
+        return print_json(summary)
+    out.print(f"{one.name} against {other.name}, {tally.games} games\n{_score_text(summary)}")
+    out.print(f"Pairs by score, from 0 to 2: {summary['pentanomial']}. Likelihood of superiority: {summary['los']:.1%}")
+    out.print("Endings: " + ", ".join(f"{cause} {count}" for cause, count in summary["endings"].items()))
+    return out.print(f"The test {f'accepts {tally.verdict()}' if tally.verdict() else 'is undecided'}.") if sprt else None
+
+
+def _anchor(text: str) -> tuple[str, float]:
+    name, _, rating = text.rpartition("=")
+    if not name or not rating.strip().lstrip("-").isdecimal():
+        raise SpecError(f"--anchor takes NAME=RATING, not {text!r}")
+    return name.strip(), float(rating)
+
+
+def _print_standings(standings: "list[Standing]", results: "Results") -> None:
+    """With a cross-table of points, where there are few enough players to read one."""
+    rivals = standings if len(standings) <= 20 else []
+
+    def cell(one: "Standing", other: "Standing") -> str:
+        found = results.table[one.name].get(other.name)
+        return f"{found[2] + found[1] / 2:g}/{sum(found)}" if found else "."
+
+    rows = (
+        [place, each.name, f"{each.rating:.0f}", f"{each.error:.0f}", each.games, f"{each.points / each.games:.1%}", *(cell(each, other) for other in rivals)]
+        for place, each in enumerate(standings, 1)
+    )
+    print_table(["", "Player", "Elo", "+-", "Games", "Score", *(str(place + 1) for place in range(len(rivals)))], rows, left=2)
+
+
+@app.command()
+def tournament(
+    specs: Annotated[list[str] | None, typer.Argument(help="Two players or more.")] = None,
+    games: Annotated[int, typer.Option(min=1, help="For each two that meet, rounded up to pairs.")] = 20,
+    gauntlet: Annotated[bool, typer.Option("--gauntlet", help="Only the first meets the others.")] = False,
+    rate: Annotated[list[Path] | None, typer.Option(help="Rate the games in this PGN file; may be repeated.")] = None,
+    anchor: Annotated[str | None, typer.Option(metavar="NAME=RATING", help="Otherwise the average is 0.")] = None,
+    plot: Plot = None,
+    tc: Tc = None,
+    movetime: Movetime = None,
+    depth: Depth = None,
+    nodes: Nodes = None,
+    openings: Openings = None,
+    plies: Plies = None,
+    chess960: Chess960 = False,
+    pgn: Pgn = None,
+    win_score: WinScore = None,
+    draw_score: DrawScore = None,
+    max_moves: MaxMoves = None,
+    syzygy: Syzygy = "",
+    margin: Margin = 0,
+    concessions: Concessions = False,
+    seed: int = 1,
+    concurrency: Concurrency = 1,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """Play a round robin or a gauntlet, or read games, and rate the players."""
+    given = dict(locals())
+    if len(specs or []) < 2 and (specs or not rate):
+        raise SpecError("a tournament needs two players or more, or --rate FILE")
+    with compile_progress():
+        from kibitz.arena.ratings import Results
+
+        results, fixed, entrants = Results(), _anchor(anchor) if anchor else None, _entrants(specs or [], given)
+        for game in games_in(rate or []):
+            names = [game.tags.get(side, "").strip() for side in ("White", "Black")]
+            if game.result != "*" and all(name.strip("?") for name in names):
+                results.add(names[0], names[1], {"1-0": 1, "0-1": 0}.get(game.result, 0.5))
+        if fixed and fixed[0].casefold() not in (each.name.casefold() for each in entrants):
+            if entrants and not rate:
+                raise SpecError(f"the anchor must be one of {', '.join(each.name for each in entrants)}")
+            results.find(fixed[0])
+
+        def note(_: int, outcome: "Outcome") -> bool:
+            results.add(outcome.white, outcome.black, outcome.points)
+            return False
+
+        if meetings := [pair for pair in combinations(entrants, 2) if not gauntlet or pair[0] == entrants[0]]:
+            _play(meetings, (games + games % 2) * len(meetings), given, note, lambda: f"{results.standings()[0].name} leads")
+    standings = results.standings(fixed)
+    if apart := len(results.table) - len(standings):
+        warn(f"{apart} players are left out: no games link them with these")
+    if as_json:
+        for each in standings:
+            print_json({**vars(each), "losses_draws_wins": results.table[each.name]})
+    else:
+        _print_standings(standings, results)
+    if plot:
+        from kibitz.arena.plots import plot_ratings
+
+        plot_ratings(standings, plot)

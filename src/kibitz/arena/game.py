@@ -1,0 +1,153 @@
+"""One game between two players."""
+
+import datetime
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import chess
+import chess.pgn
+from chess.engine import PovScore
+
+from kibitz.arena.adjudication import Adjudication, Adjudicator
+from kibitz.arena.endings import AGREEMENT, Ending, by_flag, by_forfeit, by_resignation, by_rules
+from kibitz.arena.entrants import Entrant
+from kibitz.arena.starts import Start
+from kibitz.errors import PlayerError
+from kibitz.evaluation.tablebases import Tablebases
+from kibitz.formats.openings import opening_of
+from kibitz.formats.pgn.writing import pgn_text, tag_text
+from kibitz.parallel import borrowed
+from kibitz.players.protocol import Context, Decision, Player
+
+
+@dataclass(frozen=True)
+class Rules:
+    adjudication: Adjudication = field(default_factory=Adjudication)
+    margin: float = 0.0
+    """Seconds by which a clock may be overrun."""
+    concessions: bool = False
+    """Whether players may resign and agree draws."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    number: int
+    """Games 2n and 2n + 1 are a pair: the same start, with colours swapped."""
+    white: Entrant
+    black: Entrant
+    start: Start
+    rules: Rules
+    seed: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    white: str
+    black: str
+    points: float
+    """White's."""
+    cause: str
+    reason: str
+    pgn: str
+
+
+class _ForfeitError(Exception):
+    def __init__(self, ending: Ending) -> None:
+        self.ending = ending
+
+
+@contextmanager
+def _answerable(colour: chess.Color) -> Iterator[None]:
+    try:
+        yield
+    except PlayerError as error:
+        raise _ForfeitError(by_forfeit(colour, getattr(error, "fault", "crash"), str(error))) from None
+
+
+class _Seat:
+    """One side of a game, with its clock."""
+
+    def __init__(self, entrant: Entrant, player: Player) -> None:
+        self.player, self._control, self._limits = player, entrant.pace.tc, entrant.pace.limits()
+        self.clock, self._moves = self._control.base if self._control else None, 0
+
+    def context(self, opponent: "_Seat") -> Context:
+        return Context(time_control=str(self._control) if self._control else None, clock=self.clock, opponent_clock=opponent.clock)
+
+    def think(self, board: chess.Board, opponent: "_Seat", margin: float) -> Decision | None:
+        """None if the flag fell."""
+        control = self._control
+        if control is None or self.clock is None:
+            return self.player.play(board, self._limits, self.context(opponent))
+        to_go = control.moves and control.moves - self._moves % control.moves
+        limits = replace(self._limits, clock=self.clock or control.increment, increment=control.increment, moves_to_go=to_go)
+        context, started = self.context(opponent), time.perf_counter()
+        decision = self.player.play(board, limits, context)
+        left = (limits.clock or 0) - (time.perf_counter() - started)
+        self._moves += 1
+        self.clock = max(left, 0) + control.increment + (control.base if to_go == 1 else 0)
+        return decision if left >= -margin else None
+
+
+def _play_out(board: chess.Board, node: chess.pgn.GameNode, seats: dict[chess.Color, _Seat], rules: Rules, judge: Adjudicator) -> Ending:
+    while not (ending := by_rules(board)):
+        mover, seat, other = board.turn, seats[board.turn], seats[not board.turn]
+        with _answerable(mover):
+            decision = seat.think(board, other, rules.margin)
+        if decision is None:
+            return by_flag(board, mover)
+        if not board.is_legal(decision.move):
+            return by_forfeit(mover, "illegal move", f"played an illegal move, {decision.move}")
+        if rules.concessions and decision.resigns:
+            return by_resignation(mover)
+        board.push(decision.move)
+        node = node.add_variation(decision.move)
+        if decision.score is not None:
+            node.set_eval(PovScore(decision.score, mover), decision.lines[0].depth)
+        if seat.clock is not None:
+            node.set_clock(round(seat.clock, 3))
+        ending = judge.after_move(board, decision.score) if any(board.generate_legal_moves()) else None
+        if rules.concessions and decision.offers_draw and not ending and not by_rules(board):
+            with _answerable(not mover):
+                ending = AGREEMENT if other.player.accepts_draw(board, not mover, other.context(seat)) else None
+        if ending:
+            return by_rules(board) or ending
+    return ending
+
+
+def _headers(pairing: Pairing, board: chess.Board, ending: Ending) -> dict[str, str]:
+    date, number = f"{datetime.date.today():%Y.%m.%d}", f"{pairing.number // 2 + 1}.{pairing.number % 2 + 1}"
+    tags = {"Event": "Kibitz arena", "Date": date, "Round": number, "White": pairing.white.name, "Black": pairing.black.name}
+    white, black = (str(each.pace.tc or "-") for each in (pairing.white, pairing.black))
+    tags |= {"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black}
+    if opening := opening_of(board.root(), board.move_stack):
+        tags |= {"ECO": opening.eco, "Opening": opening.name}
+    return tags | {"Result": ending.result, "PlyCount": str(len(board.move_stack)), "Termination": ending.termination}
+
+
+def play_game(pairing: Pairing) -> Outcome:
+    """A task for `Workers`. A player that fails forfeits; one that cannot be set up raises SpecError."""
+    board, adjudication = pairing.start.board(), pairing.rules.adjudication
+    game = chess.pgn.Game.from_board(board)
+    with ExitStack() as held:
+        folders = adjudication.tablebases
+        tablebases = held.enter_context(borrowed(folders, partial(Tablebases, folders))) if folders else None
+        seats = {colour: _Seat(each, held.enter_context(each.player())) for colour, each in ((chess.WHITE, pairing.white), (chess.BLACK, pairing.black))}
+        try:
+            for colour, seat in seats.items():
+                if "Seed" in seat.player.settings:
+                    seat.player.set_option("Seed", zlib.crc32(f"{pairing.seed} {pairing.number} {colour}".encode()) >> 2 | 1)
+                with _answerable(colour):
+                    seat.player.new_game()
+                    seat.player.prepare()
+            ending = _play_out(board, game.end(), seats, pairing.rules, Adjudicator(adjudication, tablebases))
+        except _ForfeitError as forfeit:
+            ending = forfeit.ending
+    game.headers.update(_headers(pairing, board, ending))
+    game.end().comments.append(tag_text(ending.reason))
+    points = 0.5 if ending.winner is None else float(ending.winner)
+    return Outcome(pairing.white.name, pairing.black.name, points, ending.cause, ending.reason, pgn_text(game))
