@@ -38,7 +38,11 @@ class Adjudicator:
         if len(recent) == 2 * rules.moves:
             if rules.win is not None and (min(recent) >= rules.win or max(recent) <= -rules.win):
                 return _ruling(recent[-1] > 0, "score")
-            if rules.draw is not None and board.fullmove_number >= rules.draw_from and max(map(abs, recent)) <= rules.draw:
+            if (
+                rules.draw is not None
+                and board.fullmove_number >= rules.draw_from
+                and max(map(abs, recent)) <= rules.draw
+            ):
                 return _ruling(None, "score")
         if self._tablebases and not board.halfmove_clock:
             try:
@@ -51,4 +55,9 @@ class Adjudicator:
 
 
 def _ruling(winner: chess.Color | None, cause: str) -> Ending:
-    return Ending(winner, cause, f"{'Draw' if winner is None else f'{side(winner)} wins'} by adjudication: {cause}", "adjudication")
+    return Ending(
+        winner,
+        cause,
+        f"{'Draw' if winner is None else f'{side(winner)} wins'} by adjudication: {cause}",
+        "adjudication",
+    )

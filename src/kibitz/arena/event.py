@@ -30,9 +30,19 @@ class Event:
 
     def settings(self) -> dict[str, object]:
         """The number of games is not among them, so that a finished event can be made longer."""
-        players = [f"{each.name}: {each.spec}, {each.pace}" for each in dict.fromkeys(each for pair in self.meetings for each in pair)]
+        players = [
+            f"{each.name}: {each.spec}, {each.pace}"
+            for each in dict.fromkeys(each for pair in self.meetings for each in pair)
+        ]
         openings = hashlib.sha256(repr(self.starts).encode()).hexdigest()[:12]
-        return {"kind": "games", "list of players": players, "number of meetings": len(self.meetings), "seed": self.seed, "list of openings": openings, "set of rules": asdict(self.rules)}
+        return {
+            "kind": "games",
+            "list of players": players,
+            "number of meetings": len(self.meetings),
+            "seed": self.seed,
+            "list of openings": openings,
+            "set of rules": asdict(self.rules),
+        }
 
 
 def _catch_up(file: IO[bytes], path: Path, journal: Journal) -> None:
@@ -74,7 +84,9 @@ def _records(event: Event, path: Path | None) -> Iterator[tuple[Journal, IO[byte
                 beside.unlink()
 
 
-def play_event(event: Event, games: int, workers: Workers, pgn: Path | None, note: Callable[[int, Outcome], bool]) -> None:
+def play_event(
+    event: Event, games: int, workers: Workers, pgn: Path | None, note: Callable[[int, Outcome], bool]
+) -> None:
     """Tell `note` of every game, first those of an earlier run. Once it returns True, no more are played."""
     with _records(event, pgn) as (journal, file):
         is_over = False

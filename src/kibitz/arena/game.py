@@ -76,7 +76,9 @@ class _Seat:
         self.clock, self._moves = self._control.base if self._control else None, 0
 
     def context(self, opponent: "_Seat") -> Context:
-        return Context(time_control=str(self._control) if self._control else None, clock=self.clock, opponent_clock=opponent.clock)
+        return Context(
+            time_control=str(self._control) if self._control else None, clock=self.clock, opponent_clock=opponent.clock
+        )
 
     def think(self, board: chess.Board, opponent: "_Seat", margin: float) -> Decision | None:
         """None if the flag fell."""
@@ -84,7 +86,9 @@ class _Seat:
         if control is None or self.clock is None:
             return self.player.play(board, self._limits, self.context(opponent))
         to_go = control.moves and control.moves - self._moves % control.moves
-        limits = replace(self._limits, clock=self.clock or control.increment, increment=control.increment, moves_to_go=to_go)
+        limits = replace(
+            self._limits, clock=self.clock or control.increment, increment=control.increment, moves_to_go=to_go
+        )
         context, started = self.context(opponent), time.perf_counter()
         decision = self.player.play(board, limits, context)
         left = (limits.clock or 0) - (time.perf_counter() - started)
@@ -93,7 +97,9 @@ class _Seat:
         return decision if left >= -margin else None
 
 
-def _play_out(board: chess.Board, node: chess.pgn.GameNode, seats: dict[chess.Color, _Seat], rules: Rules, judge: Adjudicator) -> Ending:
+def _play_out(
+    board: chess.Board, node: chess.pgn.GameNode, seats: dict[chess.Color, _Seat], rules: Rules, judge: Adjudicator
+) -> Ending:
     while not (ending := by_rules(board)):
         mover, seat, other = board.turn, seats[board.turn], seats[not board.turn]
         with _answerable(mover):
@@ -121,7 +127,13 @@ def _play_out(board: chess.Board, node: chess.pgn.GameNode, seats: dict[chess.Co
 
 def _headers(pairing: Pairing, board: chess.Board, ending: Ending) -> dict[str, str]:
     date, number = f"{datetime.date.today():%Y.%m.%d}", f"{pairing.number // 2 + 1}.{pairing.number % 2 + 1}"
-    tags = {"Event": "Kibitz arena", "Date": date, "Round": number, "White": pairing.white.name, "Black": pairing.black.name}
+    tags = {
+        "Event": "Kibitz arena",
+        "Date": date,
+        "Round": number,
+        "White": pairing.white.name,
+        "Black": pairing.black.name,
+    }
     white, black = (str(each.pace.tc or "-") for each in (pairing.white, pairing.black))
     tags |= {"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black}
     if opening := opening_of(board.root(), board.move_stack):
@@ -136,11 +148,16 @@ def play_game(pairing: Pairing) -> Outcome:
     with ExitStack() as held:
         folders = adjudication.tablebases
         tablebases = held.enter_context(borrowed(folders, partial(Tablebases, folders))) if folders else None
-        seats = {colour: _Seat(each, held.enter_context(each.player())) for colour, each in ((chess.WHITE, pairing.white), (chess.BLACK, pairing.black))}
+        seats = {
+            colour: _Seat(each, held.enter_context(each.player()))
+            for colour, each in ((chess.WHITE, pairing.white), (chess.BLACK, pairing.black))
+        }
         try:
             for colour, seat in seats.items():
                 if "Seed" in seat.player.settings:
-                    seat.player.set_option("Seed", zlib.crc32(f"{pairing.seed} {pairing.number} {colour}".encode()) >> 2 | 1)
+                    seat.player.set_option(
+                        "Seed", zlib.crc32(f"{pairing.seed} {pairing.number} {colour}".encode()) >> 2 | 1
+                    )
                 with _answerable(colour):
                     seat.player.new_game()
                     seat.player.prepare()

@@ -22,7 +22,11 @@ class Tally:
 
     def add(self, number: int, outcome: Outcome) -> None:
         halves = round(2 * (outcome.points if outcome.white == self.first else 1 - outcome.points))
-        self.wins, self.draws, self.losses = self.wins + (halves == 2), self.draws + (halves == 1), self.losses + (halves == 0)
+        self.wins, self.draws, self.losses = (
+            self.wins + (halves == 2),
+            self.draws + (halves == 1),
+            self.losses + (halves == 0),
+        )
         self.endings[outcome.cause] += 1
         if number // 2 in self._waiting:
             self.pairs[self._waiting.pop(number // 2) + halves] += 1
@@ -56,5 +60,9 @@ class Tally:
             "endings": dict(self.endings.most_common()),
         }
         if self.sprt:
-            summary["sprt"] = {"llr": self.sprt.ratio(self.pairs), "bounds": self.sprt.bounds, "verdict": self.verdict()}
+            summary["sprt"] = {
+                "llr": self.sprt.ratio(self.pairs),
+                "bounds": self.sprt.bounds,
+                "verdict": self.verdict(),
+            }
         return summary

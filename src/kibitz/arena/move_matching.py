@@ -28,7 +28,17 @@ _GAMES_A_TASK = 10
 _SMALLEST = 1e-9
 """A probability is taken as at least this, so that one miss is not an infinite loss."""
 
-ROW = np.dtype([("game", "i4"), ("rating", "i2"), ("phase", "i1"), ("positions", "i4"), ("top1", "f8"), ("top3", "f8"), ("loss", "f8")])
+ROW = np.dtype(
+    [
+        ("game", "i4"),
+        ("rating", "i2"),
+        ("phase", "i1"),
+        ("positions", "i4"),
+        ("top1", "f8"),
+        ("top3", "f8"),
+        ("loss", "f8"),
+    ]
+)
 """Sums over one side's moves in one phase of one game. The last two are NaN for a player without probabilities."""
 
 
@@ -49,7 +59,18 @@ def questions(game: Game) -> Iterator[tuple[chess.Board, Context, chess.Move]]:
             return
         if ply >= SKIPPED_PLIES:
             who = ratings[board.turn], ratings[not board.turn]
-            yield board, Context(rating=who[0], opponent_rating=who[1], pool=pool, time_control=control and str(control), clock=own, opponent_clock=other), move
+            yield (
+                board,
+                Context(
+                    rating=who[0],
+                    opponent_rating=who[1],
+                    pool=pool,
+                    time_control=control and str(control),
+                    clock=own,
+                    opponent_clock=other,
+                ),
+                move,
+            )
         board.push(move)
 
 
@@ -71,7 +92,9 @@ def _match_games(task: tuple[int, Entrant, list[Game]]) -> bytes:
     return np.array([(*key, *total) for key, total in sums.items()], ROW).tobytes()
 
 
-def match_moves(entrant: Entrant, games: Callable[[], Iterable[Game]], workers: Workers, progress: Callable[[float], None]) -> NDArray[Any]:
+def match_moves(
+    entrant: Entrant, games: Callable[[], Iterable[Game]], workers: Workers, progress: Callable[[float], None]
+) -> NDArray[Any]:
     """An array of ROW. `games` is called twice. An interrupted run resumes."""
     digest, total = hashlib.sha256(), 0
     for game in games():
@@ -80,7 +103,9 @@ def match_moves(entrant: Entrant, games: Callable[[], Iterable[Game]], workers: 
     with scratch_journal({"kind": "move matching", "player": repr(entrant), "games": digest.hexdigest()}) as journal:
         rest, done = iter(games()), len(journal)
         chunks = enumerate(iter(lambda: [game.detached() for game in islice(rest, _GAMES_A_TASK)], []))
-        for (number, _, _), rows in workers.run(_match_games, ((number, entrant, chunk) for number, chunk in chunks if number not in journal)):
+        for (number, _, _), rows in workers.run(
+            _match_games, ((number, entrant, chunk) for number, chunk in chunks if number not in journal)
+        ):
             journal.add(number, rows)
             done += 1
             progress(min(done * _GAMES_A_TASK / total, 1))
@@ -96,15 +121,26 @@ def figure(rows: NDArray[Any], column: str) -> Figure | None:
     mean = sums.sum() / counts.sum()
     if len(sums) < 2:
         return Figure(float(mean), None)
-    return Figure(float(mean), float(1.96 * math.sqrt(((sums - mean * counts) ** 2).sum() * len(sums) / (len(sums) - 1)) / counts.sum()))
+    return Figure(
+        float(mean),
+        float(1.96 * math.sqrt(((sums - mean * counts) ** 2).sum() * len(sums) / (len(sums) - 1)) / counts.sum()),
+    )
 
 
 def by_band(rows: NDArray[Any], edges: Sequence[int] = BANDS) -> dict[str, NDArray[Any]]:
     """Unrated players are in no band."""
-    names = [f"<{edges[0]}", *(f"{low}-{high - 1}" for low, high in zip(edges, edges[1:], strict=False)), f"{edges[-1]}+"]
+    names = [
+        f"<{edges[0]}",
+        *(f"{low}-{high - 1}" for low, high in zip(edges, edges[1:], strict=False)),
+        f"{edges[-1]}+",
+    ]
     bands = np.searchsorted(edges, rows["rating"], side="right")
     return {name: rows[(bands == index) & (rows["rating"] > 0)] for index, name in enumerate(names)}
 
 
 def groups(rows: NDArray[Any], edges: Sequence[int] = BANDS) -> dict[str, NDArray[Any]]:
-    return {**by_band(rows, edges), **{name: rows[rows["phase"] == index] for index, name in enumerate(PHASES)}, "all": rows}
+    return {
+        **by_band(rows, edges),
+        **{name: rows[rows["phase"] == index] for index, name in enumerate(PHASES)},
+        "all": rows,
+    }

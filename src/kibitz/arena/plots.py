@@ -31,7 +31,9 @@ def drawing(path: Path, width: float = 8, height: float = 4.8) -> Iterator[Axes]
 def plot_ratings(standings: Sequence[Standing], path: Path) -> None:
     shown = standings[:MOST_BARS][::-1]
     with drawing(path, height=1.2 + 0.35 * len(shown)) as axes:
-        axes.errorbar([each.rating for each in shown], range(len(shown)), xerr=[each.error for each in shown], fmt="o", capsize=3)
+        axes.errorbar(
+            [each.rating for each in shown], range(len(shown)), xerr=[each.error for each in shown], fmt="o", capsize=3
+        )
         axes.set_yticks(range(len(shown)), [each.name[-40:] for each in shown])
         axes.set(xlabel="Elo, with 95% intervals", ylim=(-0.6, len(shown) - 0.4))
 
@@ -41,9 +43,15 @@ def plot_matching(players: Mapping[str, NDArray[Any]], edges: Sequence[int], pat
         for order, (name, rows) in enumerate(players.items()):
             bands = by_band(rows, edges)
             points = [(index, found) for index, band in enumerate(bands.values()) if (found := figure(band, "top1"))]
-            places, values, errors = [x for x, _ in points], [100 * y.value for _, y in points], [100 * (y.error or 0) for _, y in points]
+            places, values, errors = (
+                [x for x, _ in points],
+                [100 * y.value for _, y in points],
+                [100 * (y.error or 0) for _, y in points],
+            )
             (line,) = axes.plot(places, values, "o-" if order < 10 else "s--", markersize=4, label=f" {name[-32:]}")
-            low, high = ([value + sign * error for value, error in zip(values, errors, strict=True)] for sign in (-1, 1))
+            low, high = (
+                [value + sign * error for value, error in zip(values, errors, strict=True)] for sign in (-1, 1)
+            )
             axes.fill_between(places, low, high, color=line.get_color(), alpha=0.3 / len(players) ** 0.7, linewidth=0)
             axes.set_xticks(range(len(bands)), list(bands), rotation=30 if len(bands) > 6 else 0)
         axes.set(xlabel="The mover's rating", ylabel="Moves matched (%), with 95% intervals")

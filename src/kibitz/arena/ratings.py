@@ -37,7 +37,9 @@ class Results:
             raise KibitzError(f"at most {MOST_PLAYERS:,} players can be rated together")
 
     def find(self, name: str) -> str:
-        found = [each for each in self.table if each == name] or [each for each in self.table if each.casefold() == name.casefold()]
+        found = [each for each in self.table if each == name] or [
+            each for each in self.table if each.casefold() == name.casefold()
+        ]
         if not found:
             raise KibitzError(f"nobody is called {name!r}; the players are {', '.join(list(self.table)[:20])}")
         return found[0]
@@ -79,5 +81,7 @@ class Results:
         if anchor:
             variances, ratings = variances + covariance[0, 0] - 2 * covariance[0], ratings - ratings[0] + anchor[1]
         errors, points = 1.96 * _ELO * np.sqrt(np.maximum(variances, 0)), (counts[2] + counts[1] / 2).sum(1)
-        rows = zip(names, ratings.tolist(), errors.tolist(), played.sum(1).astype(int).tolist(), points.tolist(), strict=True)
+        rows = zip(
+            names, ratings.tolist(), errors.tolist(), played.sum(1).astype(int).tolist(), points.tolist(), strict=True
+        )
         return sorted((Standing(*row) for row in rows), key=lambda standing: -standing.rating)

@@ -37,17 +37,26 @@ def _is_epd(path: Path) -> bool:
     return False
 
 
-def read_starts(path: Path | None, seed: int, *, chess960: bool, plies: int | None, on_fault: Callable[[FormatError], None]) -> list[Start]:
+def read_starts(
+    path: Path | None, seed: int, *, chess960: bool, plies: int | None, on_fault: Callable[[FormatError], None]
+) -> list[Start]:
     """Shuffled, from PGN or EPD. With no file, the usual start or all 960. Raises FormatError."""
     dice, starts = random.Random(seed), list[Start]()
     if path is None:
-        found = (Start(chess.Board.from_chess960_pos(n).fen(), "", True) if chess960 else Start() for n in range(960 if chess960 else 1))
+        found = (
+            Start(chess.Board.from_chess960_pos(n).fen(), "", True) if chess960 else Start()
+            for n in range(960 if chess960 else 1)
+        )
     elif _is_epd(path):
         boards = (record.board for record in read_epd(path, on_fault, chess960=chess960))
         found = (Start(board.fen(), "", board.chess960) for board in boards)
     else:
         games = ((game.start(), game.moves[:plies]) for game in read_games(path, on_fault))
-        found = (Start(board.fen(), " ".join(map(str, moves)), board.chess960 or chess960) for board, moves in games if all(moves))
+        found = (
+            Start(board.fen(), " ".join(map(str, moves)), board.chess960 or chess960)
+            for board, moves in games
+            if all(moves)
+        )
     for count, start in enumerate(found):
         if count < MOST:
             starts.append(start)

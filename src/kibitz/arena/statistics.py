@@ -89,7 +89,9 @@ class Sprt:
         """The logarithm of the likelihood ratio."""
         shares = _shares(counts, 1e-3)
         null, other = (_with_normalised_elo(shares, elo) for elo in (self.elo0, self.elo1))
-        return sum(counts) * sum(share * math.log(one / zero) for share, zero, one in zip(shares, null, other, strict=True))
+        return sum(counts) * sum(
+            share * math.log(one / zero) for share, zero, one in zip(shares, null, other, strict=True)
+        )
 
     def verdict(self, counts: Sequence[float]) -> str | None:
         ratio, (lower, upper) = self.ratio(counts), self.bounds

@@ -33,7 +33,10 @@ def is_question(record: Record) -> bool:
 def points_of(record: Record) -> dict[chess.Move, int]:
     """As the Strategic Test Suite gives them, in `c0`."""
     try:
-        return {parse_move(record.board, san): int(points) for san, points in _POINTS.findall(record.operations.get("c0", ""))}
+        return {
+            parse_move(record.board, san): int(points)
+            for san, points in _POINTS.findall(record.operations.get("c0", ""))
+        }
     except FormatError:  # an ordinary comment
         return {}
 
@@ -54,10 +57,14 @@ def answer(task: tuple[int, Entrant, Record]) -> Answer:
         except PlayerError as error:
             return Answer(name, theme_of(record), str(error), False, 0, most)
     move, mate = decision.move, decision.score.mate() if decision.score is not None else None
-    solved = move not in record.avoid and (move in record.best if record.best else not points or points.get(move) == most)
+    solved = move not in record.avoid and (
+        move in record.best if record.best else not points or points.get(move) == most
+    )
     if record.mate and not record.best:
         solved = solved and mate is not None and 0 < mate / record.mate <= 1
-    return Answer(name, theme_of(record), record.board.san(move), solved, points.get(move, 0) if points else int(solved), most)
+    return Answer(
+        name, theme_of(record), record.board.san(move), solved, points.get(move, 0) if points else int(solved), most
+    )
 
 
 def run_suite(entrant: Entrant, records: Sequence[Record], workers: Workers) -> Iterator[Answer]:

@@ -95,7 +95,9 @@ def _follow(evaluator: Evaluator, before: Position, after: Position, ply: int) -
         elif popcount(come) == 1:
             plus, minus = _piece_row(evaluator, after, come, view), _piece_row(evaluator, before, gone, view)
             if without_lowest(gone):
-                add_subtract_two(width, new, old, plus, minus, _piece_row(evaluator, before, without_lowest(gone), view))
+                add_subtract_two(
+                    width, new, old, plus, minus, _piece_row(evaluator, before, without_lowest(gone), view)
+                )
             else:
                 add_subtract(width, new, old, plus, minus)
         else:  # castling, or a null move

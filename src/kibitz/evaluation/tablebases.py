@@ -66,4 +66,6 @@ class Tablebases:
         except (OSError, IndexError, KeyError, ValueError, struct.error) as error:
             raise FormatError(f"a table for {chess.syzygy.calc_key(board)} is damaged: {error}") from None
         best = max(ranks.values())
-        return Verdict(tuple(move for move in moves if ranks[move] == best), (best > _CERTAIN) - (best < -_CERTAIN), len(moves))
+        return Verdict(
+            tuple(move for move in moves if ranks[move] == best), (best > _CERTAIN) - (best < -_CERTAIN), len(moves)
+        )

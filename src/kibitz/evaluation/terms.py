@@ -159,7 +159,9 @@ def _survey_pieces(sheet: Sheet, position: Position, colour: int, unsafe: U64) -
             if kind <= BISHOP:
                 tally(sheet, OUTPOST + index, int(has(outposts, square)))
             if kind == BISHOP:
-                tally(sheet, BAD_BISHOP, popcount(pawns & (DARK_SQUARES if has(DARK_SQUARES, square) else ~DARK_SQUARES)))
+                tally(
+                    sheet, BAD_BISHOP, popcount(pawns & (DARK_SQUARES if has(DARK_SQUARES, square) else ~DARK_SQUARES))
+                )
             if kind == ROOK and not pawns & FILE_A << (square & 7):
                 tally(sheet, ROOK_FILE + int(not their_pawns & FILE_A << (square & 7)), 1)
             if kind <= ROOK:

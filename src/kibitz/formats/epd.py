@@ -69,7 +69,9 @@ def _lines(name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
     yield rest
 
 
-def read_epd(source: Source, on_fault: Callable[[FormatError], None] | None = None, *, chess960: bool = False) -> Iterator[Record]:
+def read_epd(
+    source: Source, on_fault: Callable[[FormatError], None] | None = None, *, chess960: bool = False
+) -> Iterator[Record]:
     """The records of a file. A bad one is given to `on_fault`, or raised; comments and titles are passed over."""
     for name, blocks in members(source, (".epd", ".fen", ".txt")):
         for number, raw in enumerate(_lines(name, blocks), 1):

@@ -38,7 +38,10 @@ def split_fen(text: str, *, chess960: bool = False) -> tuple[chess.Board, str]:
     if not found:
         raise PositionError(f"not a FEN, which begins with eight ranks between slashes: {text.strip()[:80]!r}")
     side, castling, passant = (found["side"] or "w")[0].lower(), found["castling"] or "-", found["passant"] or "-"
-    counters = (found[name].replace("-", first) if found[name] else first for name, first in (("halfmoves", "0"), ("number", "1")))
+    counters = (
+        found[name].replace("-", first) if found[name] else first
+        for name, first in (("halfmoves", "0"), ("number", "1"))
+    )
     try:
         board = chess.Board(f"{found['board']} {side} - {passant.lower()} {' '.join(counters)}", chess960=True)
         board.set_castling_fen("".join(sorted(set(castling), key=str.islower)))

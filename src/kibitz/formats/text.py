@@ -92,14 +92,22 @@ def members(source: Source, suffixes: tuple[str, ...], name: str = "") -> Iterat
         elif magic == zstandard.FRAME_HEADER or magic[1:] == b"\x2a\x4d\x18":  # the second is a skippable frame
             yield name, _narrowed(name, _zstandard_blocks(file))
         else:
-            packed = gzip.GzipFile(fileobj=file) if magic[:2] == b"\x1f\x8b" else bz2.BZ2File(file) if magic[:3] == b"BZh" else file
+            packed = (
+                gzip.GzipFile(fileobj=file)
+                if magic[:2] == b"\x1f\x8b"
+                else bz2.BZ2File(file)
+                if magic[:3] == b"BZh"
+                else file
+            )
             yield name, _narrowed(name, _pieces(packed))
 
 
 def _zip_members(name: str, file: IO[bytes], suffixes: tuple[str, ...]) -> Iterator[tuple[str, Iterator[bytes]]]:
     try:
         with zipfile.ZipFile(file) as archive:
-            wanted = [each for each in archive.namelist() if each.lower().endswith(suffixes) and "__MACOSX/" not in each]
+            wanted = [
+                each for each in archive.namelist() if each.lower().endswith(suffixes) and "__MACOSX/" not in each
+            ]
             if not wanted:
                 raise FormatError(f"{name} holds no {suffixes[0]} file")
             for member in wanted:

@@ -10,7 +10,14 @@ POOLS = "lichess.org", "chess.com", "fide", "freechess.org"
 _SECONDS = r"(?:\d{1,7}(?:[.,]\d{1,6})?|\d{1,4}:\d\d)"
 _CONTROL = re.compile(rf"(?:(\d{{1,3}})/)?({_SECONDS})(?:\s*[+|]\s*({_SECONDS}))?(?::.*)?")
 _SPEEDS = {"ultrabullet": 29, "bullet": 179, "blitz": 479, "rapid": 1499, "classical": 21599}
-_TYPICAL = {"ultrabullet": "15", "bullet": "60", "blitz": "300", "rapid": "600", "classical": "1800", "correspondence": "86400"}
+_TYPICAL = {
+    "ultrabullet": "15",
+    "bullet": "60",
+    "blitz": "300",
+    "rapid": "600",
+    "classical": "1800",
+    "correspondence": "86400",
+}
 
 
 @dataclass(frozen=True)
@@ -22,12 +29,16 @@ class TimeControl:
     moves: int | None = None
 
     def __str__(self) -> str:
-        return f"{f'{self.moves}/' if self.moves else ''}{self.base:g}{f'+{self.increment:g}' if self.increment else ''}"
+        return (
+            f"{f'{self.moves}/' if self.moves else ''}{self.base:g}{f'+{self.increment:g}' if self.increment else ''}"
+        )
 
     @property
     def speed(self) -> str:
         """As Lichess names it."""
-        return next((name for name, most in _SPEEDS.items() if self.base + 40 * self.increment <= most), "correspondence")
+        return next(
+            (name for name, most in _SPEEDS.items() if self.base + 40 * self.increment <= most), "correspondence"
+        )
 
 
 def _seconds(text: str) -> float:

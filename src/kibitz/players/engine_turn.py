@@ -19,7 +19,9 @@ _FORCED_DEPTH = 6
 
 
 def _budget(team: Team, limits: Limits, overhead: float) -> Budget | None:
-    budgets = [] if limits.movetime is None else [Budget(float("inf"), limits.movetime - min(overhead, limits.movetime / 20))]
+    budgets = (
+        [] if limits.movetime is None else [Budget(float("inf"), limits.movetime - min(overhead, limits.movetime / 20))]
+    )
     if limits.clock is not None:
         budgets.append(clock_budget(team.parameters, limits.clock, limits.increment, limits.moves_to_go, overhead))
     return Budget(min(each.aim for each in budgets), min(each.limit for each in budgets)) if budgets else None
@@ -69,7 +71,9 @@ def think(team: Team, turn: Turn, line_count: int, overhead: float, verdict: Ver
                     usual = (usual + best.score) // 2 if earlier else best.score
                     if budget and limits.clock is not None:
                         is_forced = depth >= _FORCED_DEPTH + (0 if len(moves) == 1 else 2 * (MATE - abs(best.score)))
-                        aim = budget.aim * urgency(team.parameters, team.effort(best.moves[0]), stability, 2 * (usual - best.score))
+                        aim = budget.aim * urgency(
+                            team.parameters, team.effort(best.moves[0]), stability, 2 * (usual - best.score)
+                        )
                         is_out_of_time = is_forced or stopwatch.spent >= aim
                         if is_out_of_time and stopwatch.running:
                             break

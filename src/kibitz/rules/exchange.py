@@ -2,7 +2,17 @@
 
 from kibitz.native import U64, bit, has, inline, kernel, lowest, without_lowest
 from kibitz.rules.attacks import line
-from kibitz.rules.moves import CASTLING, EN_PASSANT, NORMAL, move_of, flag_of, is_promotion, origin_of, promoted_to, target_of
+from kibitz.rules.moves import (
+    CASTLING,
+    EN_PASSANT,
+    NORMAL,
+    flag_of,
+    is_promotion,
+    move_of,
+    origin_of,
+    promoted_to,
+    target_of,
+)
 from kibitz.rules.pieces import BACK_RANKS, KING, NO_SQUARE, PAWN, QUEEN, colour_of, forward, kind_of
 from kibitz.rules.position import Position, attackers, king_square, occupancy, sliders_to, victim_of
 

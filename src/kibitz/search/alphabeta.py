@@ -91,7 +91,9 @@ def search(searcher: Searcher, ply: int, depth: int, alpha: int, beta: int, cut:
     if searcher.stopped or here.excluded != NO_MOVE or (ply == 0 and searcher.root.restricted):
         return best
     bound = LOWER if best >= beta else EXACT if best_move != NO_MOVE else UPPER
-    store(searcher.table, entry, position.key, ply, node.depth, best_move, best, raw, flags_of(bound, node.was_principal))
+    store(
+        searcher.table, entry, position.key, ply, node.depth, best_move, best, raw, flags_of(bound, node.was_principal)
+    )
     is_positional = not position.checkers and (best_move == NO_MOVE or not is_noisy(position, best_move))
     if is_positional and abs(best) < DECISIVE and settles(bound, best, here.evaluation):
         learn_error(searcher, ply, node.depth, best - here.evaluation)
@@ -130,7 +132,10 @@ def _assess(searcher: Searcher, node: Node, entry: Entry, hit: bool) -> int:
             if parent.reduction >= searcher.parameters.hindsight_reduction and gain > 0:
                 node.depth += 1  # the move that led here is better than its reduction assumed
     is_informed = settles(node.hash_bound, node.hash_score, here.evaluation)
-    node.estimate, node.improving = node.hash_score if is_informed else here.evaluation, is_improving(searcher, node.ply)
+    node.estimate, node.improving = (
+        node.hash_score if is_informed else here.evaluation,
+        is_improving(searcher, node.ply),
+    )
     return raw
 
 
@@ -208,7 +213,9 @@ def _singular_extension(searcher: Searcher, node: Node, beta: int) -> tuple[int,
 
 
 @inline
-def _search_move(searcher: Searcher, node: Node, depth: int, count: int, history: int, best: int, alpha: int, beta: int) -> int:
+def _search_move(
+    searcher: Searcher, node: Node, depth: int, count: int, history: int, best: int, alpha: int, beta: int
+) -> int:
     """Score the `count`th move, just played: reduced and with a null window first, and in full only if it holds up."""
     child, here, tuned, score = node.ply + 1, frame(searcher, node.ply), searcher.parameters, alpha + 1
     if node.depth >= 2 and count > 1 + int(node.ply == 0):
@@ -247,7 +254,9 @@ def _search_moves(searcher: Searcher, node: Node, alpha: int, beta: int) -> tupl
         if move == here.excluded or (ply == 0 and not _is_allowed(root, move)):
             continue
         count += 1
-        history = noisy_history(searcher, position, move) if is_noisy(position, move) else quiet_history(searcher, ply, move)
+        history = (
+            noisy_history(searcher, position, move) if is_noisy(position, move) else quiet_history(searcher, ply, move)
+        )
         may_prune = ply > 0 and best > -DECISIVE and has_pieces(position)
         if may_prune and is_hopeless(searcher, node, picker, move, count, history, alpha):
             continue

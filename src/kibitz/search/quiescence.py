@@ -38,7 +38,11 @@ def quiesce(searcher: Searcher, ply: int, alpha: int, beta: int) -> int:
 
     entry = probe(searcher.table, position.key)
     hit = holds(entry, position.key)
-    stored, bound, hash_move = score_of(entry, ply), bound_of(entry) if hit else NO_BOUND, entry.move if hit else NO_MOVE
+    stored, bound, hash_move = (
+        score_of(entry, ply),
+        bound_of(entry) if hit else NO_BOUND,
+        entry.move if hit else NO_MOVE,
+    )
     if not principal and settles(bound, stored, beta):
         return stored
     was_pv = hit and was_principal(entry)

@@ -82,11 +82,15 @@ def null_depth(searcher: Searcher, node: Node, beta: int) -> int:
 @inline
 def base_reduction(searcher: Searcher, depth: int, count: int) -> int:
     tuned = searcher.parameters
-    return tuned.reduction_base + (tuned.reduction_growth * searcher.logarithms[depth] * searcher.logarithms[count] >> 20)
+    return tuned.reduction_base + (
+        tuned.reduction_growth * searcher.logarithms[depth] * searcher.logarithms[count] >> 20
+    )
 
 
 @inline
-def is_hopeless(searcher: Searcher, node: Node, picker: Picker, move: int, count: int, history: int, alpha: int) -> bool:
+def is_hopeless(
+    searcher: Searcher, node: Node, picker: Picker, move: int, count: int, history: int, alpha: int
+) -> bool:
     """Whether to skip the `count`th move. This may also tell the picker to skip all the quiet ones."""
     tuned, position, depth = searcher.parameters, searcher.positions[node.ply], node.depth
     if count >= (tuned.late_move_count + depth * depth) >> int(not node.improving):

@@ -5,7 +5,21 @@ from typing import Annotated
 import numpy as np
 
 from kibitz.evaluation.scores import DECISIVE
-from kibitz.native import I16, U8, U16, U64, Array, Struct, aligned_zeros, as_array, as_numpy, inline, prefetch, scale, signed
+from kibitz.native import (
+    I16,
+    U8,
+    U16,
+    U64,
+    Array,
+    Struct,
+    aligned_zeros,
+    as_array,
+    as_numpy,
+    inline,
+    prefetch,
+    scale,
+    signed,
+)
 from kibitz.rules.moves import NO_MOVE
 
 NO_BOUND, UPPER, LOWER, EXACT = range(4)

@@ -29,7 +29,9 @@ class Found:
 
 
 @cache
-def _deepen_with(function: Callable[[Evaluator, Array[Position], int], int]) -> Callable[[Searcher, int, int, int], None]:
+def _deepen_with(
+    function: Callable[[Evaluator, Array[Position], int], int],
+) -> Callable[[Searcher, int, int, int], None]:
     return bind(deepen, {evaluate: function})
 
 
@@ -99,7 +101,9 @@ class Team:
             root.score = expected.score if expected else 0
             self._deepen(searcher, depth, depth, UNLIMITED)
             if root.depth:
-                expected = Found(tuple(as_numpy(line.moves)[: line.length].tolist()), root.score, depth, searcher.seldepth)
+                expected = Found(
+                    tuple(as_numpy(line.moves)[: line.length].tolist()), root.score, depth, searcher.seldepth
+                )
             if not expected:
                 break
             lines.append(expected)

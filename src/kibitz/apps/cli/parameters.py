@@ -9,6 +9,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object a lin
 Concurrency = Annotated[int, typer.Option(min=1, max=1024, help="Processes to work in.")]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers instead.")]
 Spec = Annotated[str, typer.Argument(help="A player: NAME[:ARGUMENT][,key=value...]. See `kibitz players`.")]
+Fen = Annotated[list[str] | None, typer.Argument(help="A FEN, in quotes or not. By default the start.", metavar="FEN")]
 GameFiles = Annotated[list[Path], typer.Argument(help="PGN, plain or compressed; - is standard input.")]
 Depth = Annotated[int | None, typer.Option(min=1, help="Plies to search.")]
 Nodes = Annotated[int | None, typer.Option(min=1, help="Nodes a move.")]
@@ -21,4 +22,7 @@ def _picture(path: Path | None) -> Path | None:
     return path
 
 
-Plot = Annotated[Path | None, typer.Option(dir_okay=False, callback=_picture, help="Draw the results in this .png, .svg or .pdf file.")]
+Plot = Annotated[
+    Path | None,
+    typer.Option(dir_okay=False, callback=_picture, help="Draw the results in this .png, .svg or .pdf file."),
+]

@@ -47,8 +47,20 @@ def progress_bar(title: str) -> Iterator[Show]:
     """A live bar on a terminal; in a log, a line now and then."""
     from rich import progress
 
-    columns = progress.BarColumn(20), progress.TimeRemainingColumn(), progress.TextColumn("{task.description}", markup=False)
-    bar = progress.Progress(title, *columns, console=err, transient=True, disable=not err.is_terminal, redirect_stdout=False, refresh_per_second=2)
+    columns = (
+        progress.BarColumn(20),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+    )
+    bar = progress.Progress(
+        title,
+        *columns,
+        console=err,
+        transient=True,
+        disable=not err.is_terminal,
+        redirect_stdout=False,
+        refresh_per_second=2,
+    )
     task, logged = bar.add_task("", total=None), time.monotonic()
 
     def show(done: float | None, status: str = "") -> None:

@@ -32,7 +32,12 @@ def parse_setoption(text: str) -> tuple[str, str]:
 
 def _move(board: chess.Board, word: str) -> chess.Move:
     """GUIs write castling in either way, whatever UCI_Chess960 says."""
-    if board.chess960 and word in _CASTLING and board.is_castling(chess.Move.from_uci(word)) and not board.rooks & chess.BB_SQUARES[chess.parse_square(word[2:])]:
+    if (
+        board.chess960
+        and word in _CASTLING
+        and board.is_castling(chess.Move.from_uci(word))
+        and not board.rooks & chess.BB_SQUARES[chess.parse_square(word[2:])]
+    ):
         word = _CASTLING[word]
     try:
         move = board.parse_uci(word.lower())

@@ -18,7 +18,20 @@ from kibitz.players.options import Value, option_key
 from kibitz.players.protocol import Decision, Player
 
 DEEPEST_PERFT = 15
-_COMMANDS = {"uci", "debug", "isready", "setoption", "register", "ucinewgame", "position", "go", "stop", "ponderhit", "quit", "d"}
+_COMMANDS = {
+    "uci",
+    "debug",
+    "isready",
+    "setoption",
+    "register",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "d",
+}
 
 
 class Session:
@@ -98,7 +111,10 @@ class Session:
 
     def _introduce(self) -> None:
         name = "" if self._player.name == "engine" else f" {self._player.name}"
-        lines = [f"id name Kibitz {version('kibitz')}{' '.join(['', *name.split()])}", "id author the Kibitz developers"]
+        lines = [
+            f"id name Kibitz {version('kibitz')}{' '.join(['', *name.split()])}",
+            "id author the Kibitz developers",
+        ]
         lines += [declaration(option, self._player.settings[option.name]) for option in self._player.OPTIONS]
         lines += [declaration(option, option.default) for option in self._own.values()]
         self._write("\n".join([*lines, "uciok"]))
@@ -162,10 +178,14 @@ class Session:
         def describe(decision: Decision) -> str:
             return "\n".join(infos(decision, time.monotonic() - started, show_wdl=bool(self._values["UCI_ShowWDL"])))
 
-        decision = self._player.play(board, go.limits, go.context, control=control, report=lambda so_far: self._write(describe(so_far)))
+        decision = self._player.play(
+            board, go.limits, go.context, control=control, report=lambda so_far: self._write(describe(so_far))
+        )
         for warning in decision.warnings:
             self._tell(warning)
-        return f"{describe(decision)}\nbestmove {decision.move}" + (f" ponder {decision.ponder}" if decision.ponder else "")
+        return f"{describe(decision)}\nbestmove {decision.move}" + (
+            f" ponder {decision.ponder}" if decision.ponder else ""
+        )
 
     def _perft(self, text: str) -> None:
         board = self._position()
@@ -176,4 +196,7 @@ class Session:
             from kibitz.rules.perft import divide
 
             paths = divide(board, depth)
-        self._write("".join(f"{move}: {count}\n" for move, count in paths.items()) + f"\nNodes searched: {sum(paths.values())}\n")
+        self._write(
+            "".join(f"{move}: {count}\n" for move, count in paths.items())
+            + f"\nNodes searched: {sum(paths.values())}\n"
+        )

@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from kibitz.players.options import MOVE_OVERHEAD, Option
 from kibitz.players.protocol import Decision
 
-OWN_OPTIONS = (Option("Ponder", "check", False), Option("UCI_Chess960", "check", False), Option("UCI_ShowWDL", "check", False))
+OWN_OPTIONS = (
+    Option("Ponder", "check", False),
+    Option("UCI_Chess960", "check", False),
+    Option("UCI_ShowWDL", "check", False),
+)
 """The front end's, whatever the player."""
 ALWAYS_DECLARED = (
     Option("Threads", "spin", 1, 1, 512),
@@ -28,12 +32,24 @@ def declaration(option: Option, value: object) -> str:
 def infos(decision: Decision, seconds: float, *, show_wdl: bool) -> Iterator[str]:
     """An `info` for each line, and at least one."""
     nodes = decision.nodes or 0
-    counts = {"nodes": nodes, "nps": round(nodes / max(seconds, 1e-6)), "hashfull": decision.hashfull, "tbhits": decision.tbhits}
-    tail = "".join(f" {name} {count}" for name, count in counts.items() if count is not None) + f" time {round(1000 * seconds)}"
+    counts = {
+        "nodes": nodes,
+        "nps": round(nodes / max(seconds, 1e-6)),
+        "hashfull": decision.hashfull,
+        "tbhits": decision.tbhits,
+    }
+    tail = (
+        "".join(f" {name} {count}" for name, count in counts.items() if count is not None)
+        + f" time {round(1000 * seconds)}"
+    )
     if not decision.lines:
         yield f"info depth 1{tail} pv {decision.move}"
     for rank, line in enumerate(decision.lines, 1):
-        text = f"info depth {line.depth or 1}" + (f" seldepth {line.seldepth}" if line.seldepth else "") + f" multipv {rank}"
+        text = (
+            f"info depth {line.depth or 1}"
+            + (f" seldepth {line.seldepth}" if line.seldepth else "")
+            + f" multipv {rank}"
+        )
         if line.score is not None:
             text += f" score mate {line.score.mate()}" if line.score.is_mate() else f" score cp {line.score.score()}"
         if show_wdl and line.wdl:

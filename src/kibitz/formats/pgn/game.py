@@ -20,10 +20,26 @@ from kibitz.formats.pgn.scanner import MATE_EVALUATION
 from kibitz.rules.conversion import decode
 
 RESULTS = ("*", "1-0", "0-1", "1/2-1/2", "*")
-_TAG = re.compile(r'\[[ \t]*([\w-]+)[ \t]*["\u201c\u201d\u201e](.{0,9999}?)(?:(?<!\\)["\u201c\u201d][ \t]*\]|"?\]?[ \t]*$)', re.MULTILINE)
+_TAG = re.compile(
+    r'\[[ \t]*([\w-]+)[ \t]*["\u201c\u201d\u201e](.{0,9999}?)(?:(?<!\\)["\u201c\u201d][ \t]*\]|"?\]?[ \t]*$)',
+    re.MULTILINE,
+)
 _SPELLINGS = {
     name.casefold(): name
-    for name in (*chess.pgn.TAG_ROSTER, "FEN", "SetUp", "Variant", "WhiteElo", "BlackElo", "TimeControl", "Termination", "UTCDate", "UTCTime", "ECO", "Opening")
+    for name in (
+        *chess.pgn.TAG_ROSTER,
+        "FEN",
+        "SetUp",
+        "Variant",
+        "WhiteElo",
+        "BlackElo",
+        "TimeControl",
+        "Termination",
+        "UTCDate",
+        "UTCTime",
+        "ECO",
+        "Opening",
+    )
 }
 _STANDARD = {"", "?", "standard", "chess", "classical", "normal", "fromposition", "illegal", "orthodox"}
 _CHESS960 = {"chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "wildfr", "frc", "freestyle"}
@@ -32,7 +48,10 @@ _RESULT_SIGNS = str.maketrans({"\u2013": "-", "\u2014": "-", ":": "-", "\u00bd":
 
 def parse_tags(raw: bytes) -> dict[str, str]:
     found = _TAG.findall((raw.decode() if raw.isascii() else texts.decode(raw)).replace("\r", "\n"))
-    return {_SPELLINGS.get(name.casefold(), name): re.sub(r'\\([\\"])', r"\1", value) if "\\" in value else value for name, value in found}
+    return {
+        _SPELLINGS.get(name.casefold(), name): re.sub(r'\\([\\"])', r"\1", value) if "\\" in value else value
+        for name, value in found
+    }
 
 
 def start_of(tags: dict[str, str]) -> chess.Board:
@@ -62,7 +81,9 @@ class Game:
 
     def detached(self) -> "Game":
         """A copy to keep: a game as it is read holds on to the arrays of its whole block."""
-        return replace(self, **{name: getattr(self, name).copy() for name in ("codes", "seconds", "centipawns", "_tokens")})
+        return replace(
+            self, **{name: getattr(self, name).copy() for name in ("codes", "seconds", "centipawns", "_tokens")}
+        )
 
     @cached_property
     def tags(self) -> dict[str, str]:
@@ -116,7 +137,13 @@ class Game:
     def to_game(self) -> chess.pgn.Game:
         """With its variations, comments and glyphs."""
         game = chess.pgn.Game()
-        game.headers.update({name: value for name, value in self.tags.items() if name[0].isascii() and name not in ("Variant", "FEN", "SetUp")})
+        game.headers.update(
+            {
+                name: value
+                for name, value in self.tags.items()
+                if name[0].isascii() and name not in ("Variant", "FEN", "SetUp")
+            }
+        )
         game.setup(self._start)
         game.headers["Result"] = self.result
         node: chess.pgn.GameNode = game

@@ -106,7 +106,17 @@ def _add_token(reader: Reader, entry: Entry, kind: int, value: int, start: int, 
 def _ends_word(symbol: int) -> bool:
     if symbol <= SPACE:
         return symbol == SPACE
-    return symbol in (DOT, OPEN_COMMENT, CLOSE_COMMENT, OPEN_VARIATION, CLOSE_VARIATION, DOLLAR, SEMICOLON, OPEN_TAG, STAR)
+    return symbol in (
+        DOT,
+        OPEN_COMMENT,
+        CLOSE_COMMENT,
+        OPEN_VARIATION,
+        CLOSE_VARIATION,
+        DOLLAR,
+        SEMICOLON,
+        OPEN_TAG,
+        STAR,
+    )
 
 
 @kernel

@@ -92,7 +92,9 @@ def _read_tags(reader: Reader, entry: Entry) -> bool:
         elif not value or (at > entry.start and _same_name(text, after_blanks(text, entry.start + 1), name)):
             break
         else:
-            is_special |= spells(text, name, _FEN) or (spells(text, name, _VARIANT) and not spells(text, value, _STANDARD))
+            is_special |= spells(text, name, _FEN) or (
+                spells(text, name, _VARIANT) and not spells(text, value, _STANDARD)
+            )
             at = tag_end(text, value, reader.length)
         at = _after_space(text, at, reader.length)
     entry.movetext = min(at, reader.length)
@@ -118,7 +120,10 @@ def _bad_game_end(reader: Reader, entry: Entry) -> int:
     text, at = reader.text, entry.end
     if entry.movetext > entry.start:
         return at if tag_value(text, at) else next_tags(text, at, reader.length)
-    while at < reader.length and not (tag_value(text, at) or (is_line_end(text[at - 1]) and text[at] == ONE and text[at + 1] == DOT and at > entry.start)):
+    while at < reader.length and not (
+        tag_value(text, at)
+        or (is_line_end(text[at - 1]) and text[at] == ONE and text[at + 1] == DOT and at > entry.start)
+    ):
         at += 1
     return at
 

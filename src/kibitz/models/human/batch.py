@@ -38,7 +38,15 @@ class _Arrays(Struct):
 
 
 @kernel
-def _describe(look: Lookahead, cases: Array[Case], count: int, starts: Array[Position], moves: Array[U16], books: Array[Book], out: _Arrays) -> bool:
+def _describe(
+    look: Lookahead,
+    cases: Array[Case],
+    count: int,
+    starts: Array[Position],
+    moves: Array[U16],
+    books: Array[Book],
+    out: _Arrays,
+) -> bool:
     """Returns whether every row came out as long as its array says."""
     scene, move, fits = Scene(), 0, True
     for index in range(count):
@@ -57,11 +65,25 @@ def _describe(look: Lookahead, cases: Array[Case], count: int, starts: Array[Pos
 
 
 @kernel
-def _look_closer(look: Lookahead, positions: Array[Position], count: int, moves: Array[U16], real: Array[I32], numbers: Array[I8], rows: Array[I32]) -> None:
+def _look_closer(
+    look: Lookahead,
+    positions: Array[Position],
+    count: int,
+    moves: Array[U16],
+    real: Array[I32],
+    numbers: Array[I8],
+    rows: Array[I32],
+) -> None:
     for index in range(count):
         first = index * CANDIDATES
         copy_position(positions[index], look.line[0])
-        describe_candidates(look, shifted(moves, first), real[index], shifted(numbers, first * CANDIDATE_NUMBERS), shifted(rows, first * CANDIDATE_ROWS))
+        describe_candidates(
+            look,
+            shifted(moves, first),
+            real[index],
+            shifted(numbers, first * CANDIDATE_NUMBERS),
+            shifted(rows, first * CANDIDATE_ROWS),
+        )
 
 
 @dataclass(frozen=True)
@@ -124,9 +146,16 @@ class Describer:
         }
         for name, array in arrays.items():
             setattr(out, name, flat(array))
-        fits = _describe(self._look, as_array(cases), count, as_array(starts), as_array(moves), as_array(self._books), out)
+        fits = _describe(
+            self._look, as_array(cases), count, as_array(starts), as_array(moves), as_array(self._books), out
+        )
         assert fits, "the features and their stated number differ"
-        return Batch(**{name: array[: arrays["starts"][-1]] if name.startswith("move") else array for name, array in arrays.items()})
+        return Batch(
+            **{
+                name: array[: arrays["starts"][-1]].copy() if name.startswith("move") else array
+                for name, array in arrays.items()
+            }
+        )
 
     def candidates(self, batch: Batch, scores: NDArray[np.float32]) -> Candidates:
         """Take a closer look at each case's best-scored moves."""
@@ -134,5 +163,7 @@ class Describer:
         places, real = np.empty(size, np.int32), np.minimum(np.diff(batch.starts), CANDIDATES)
         numbers, rows = np.zeros((size, CANDIDATE_NUMBERS), np.int8), np.empty((size, CANDIDATE_ROWS), np.int32)
         pick_candidates(flat(scores), flat(batch.starts), count, flat(places))
-        _look_closer(self._look, flat(batch.positions), count, flat(batch.moves[places]), flat(real), flat(numbers), flat(rows))
+        _look_closer(
+            self._look, flat(batch.positions), count, flat(batch.moves[places]), flat(real), flat(numbers), flat(rows)
+        )
         return Candidates(places, real, numbers, rows)

@@ -85,12 +85,23 @@ class Corpus:
         for name in ("start", "first", "pool", "base", "increment"):
             cases[name] = rows[name]
         cases["plies"], cases["known"], cases["number"] = plies, plies, np.minimum(rows["number"] + plies, 999)
-        cases["rating"], cases["opponent"] = self.games["ratings"][games, sides], self.games["ratings"][games, sides ^ 1]
-        cases["clock"], cases["opponent_clock"] = self._clocks_before(rows, plies, 2), self._clocks_before(rows, plies, 1)
+        cases["rating"], cases["opponent"] = (
+            self.games["ratings"][games, sides],
+            self.games["ratings"][games, sides ^ 1],
+        )
+        cases["clock"], cases["opponent_clock"] = (
+            self._clocks_before(rows, plies, 2),
+            self._clocks_before(rows, plies, 1),
+        )
         return cases
 
     def played(self, games: NDArray[Any], plies: NDArray[Any]) -> NDArray[np.uint16]:
         return np.asarray(self.moves[self.games["first"][games] + plies])
+
+    def results(self, games: NDArray[Any], plies: NDArray[Any]) -> NDArray[Any]:
+        """The mover's: 0 for a win, 1 for a draw, 2 for a loss, or UNKNOWN."""
+        results = self.games["result"][games]
+        return np.where(results == UNKNOWN, UNKNOWN, np.where(self.sides(games, plies), results, 2 - results))
 
     def seconds_spent(self, games: NDArray[Any], plies: NDArray[Any]) -> NDArray[Any]:
         """NaN where unknown, and for each side's first move, when the clock does not run."""
@@ -112,7 +123,13 @@ def _account(game: Game, side: str, index: int) -> int:
 
 def gather(games: Iterable[Game], unrated: int | None = None) -> Corpus:
     """Each game up to its first null move. Players without a rating get `unrated`, or else their games are left out."""
-    rows, starts, moves, clocks, chances = bytearray(), bytearray(position_of(chess.Board()).memory.tobytes()), bytearray(), bytearray(), bytearray()
+    rows, starts, moves, clocks, chances = (
+        bytearray(),
+        bytearray(position_of(chess.Board()).memory.tobytes()),
+        bytearray(),
+        bytearray(),
+        bytearray(),
+    )
     row = np.zeros((), GAME)
     for index, game in enumerate(games):
         white, black = game.rating(chess.WHITE), game.rating(chess.BLACK)
@@ -124,9 +141,22 @@ def gather(games: Iterable[Game], unrated: int | None = None) -> Corpus:
         if "FEN" in game.tags:
             start, number = len(starts) // Position.dtype.itemsize, game.start().ply()
             starts += position_of(game.start()).memory.tobytes()
-        accounts, pool = (_account(game, "White", index), _account(game, "Black", index)), POOLS.index(pool_of(game.tags))
+        accounts, pool = (
+            (_account(game, "White", index), _account(game, "Black", index)),
+            POOLS.index(pool_of(game.tags)),
+        )
         times = (control.base, control.increment) if control else (math.nan, 0)
-        row[()] = start, len(moves) // 2, plies, number, ratings, accounts, pool, *times, _HALF_POINTS.get(game.result, UNKNOWN)
+        row[()] = (
+            start,
+            len(moves) // 2,
+            plies,
+            number,
+            ratings,
+            accounts,
+            pool,
+            *times,
+            _HALF_POINTS.get(game.result, UNKNOWN),
+        )
         rows += row.tobytes()
         moves += game.codes[:plies].tobytes()
         clocks += game.seconds[:plies].tobytes()

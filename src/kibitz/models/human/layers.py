@@ -72,7 +72,9 @@ def weigh(query: Array[F32], keys: Array[F32], real: int, weights: Array[F32]) -
     total = np.float32(1)
     for candidate in range(CANDIDATES):
         match = dot(query, shifted(keys, candidate * TOKEN)) * np.float32(SHARPNESS)
-        weights[candidate] = math.exp(min(max(match, np.float32(-30)), np.float32(30))) if candidate < real else np.float32(0)
+        weights[candidate] = (
+            math.exp(min(max(match, np.float32(-30)), np.float32(30))) if candidate < real else np.float32(0)
+        )
         total += weights[candidate]
     for candidate in range(CANDIDATES):
         weights[candidate] /= total

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,9 @@ from kibitz.models.human.batch import Describer
 from kibitz.models.human.book import Entry
 from kibitz.models.human.cases import Case, Corpus
 from kibitz.models.human.network import BLUNDER, LOSS, TIME, TIME_SPREAD, WIN, Network, Output, sigmoid
-from kibitz.rules.conversion import decode, encode, position_of
+from kibitz.models.human.profile import Profile
+from kibitz.models.past import Past
+from kibitz.rules.conversion import decode
 
 KIND, VERSION = "human", 1
 WEAKEST, STRONGEST = 600, 2600
@@ -57,32 +59,15 @@ def prediction_of(output: Output, index: int, chess960: bool) -> Prediction:
     order, odds = np.argsort(-shares, kind="stable"), np.exp(outlook[WIN : LOSS + 1])
     win, draw, loss = (odds / odds.sum()).tolist()
     return Prediction(
-        {decode(code, chess960): share for code, share in zip(moves[order].tolist(), shares[order].tolist(), strict=True)},
+        {
+            decode(code, chess960): share
+            for code, share in zip(moves[order].tolist(), shares[order].tolist(), strict=True)
+        },
         (win, draw, loss),
         float(sigmoid(outlook[BLUNDER])),
         max(math.expm1(outlook[TIME]), 0.0),
         math.exp(outlook[TIME_SPREAD]),
     )
-
-
-class Past:
-    """A board's history as the model's arrays. One that continues the last costs only its new moves."""
-
-    def __init__(self) -> None:
-        self._board, self._root = chess.Board(), chess.Board()
-        self.starts, self.codes = position_of(self._root).memory, list[int]()
-
-    def follow(self, board: chess.Board) -> None:
-        moves, known = board.move_stack, len(self._board.move_stack)
-        if not all(moves[known:]) or not all(moves[:known]):  # the past begins after the last null move
-            board = board.copy(stack=moves[::-1].index(chess.Move.null()))
-            moves, known = board.move_stack, -1
-        root = board.root()
-        if known < 0 or (root, root.chess960, moves[:known]) != (self._root, self._root.chess960, self._board.move_stack):
-            self._root, self._board, self.starts, self.codes, known = root, root.copy(), position_of(root).memory, [], 0
-        for move in moves[known:]:
-            self.codes.append(encode(self._board, move))
-            self._board.push(move)
 
 
 class HumanModel:
@@ -105,7 +90,9 @@ class HumanModel:
     def run_cases(self, cases: NDArray[Any], corpus: Corpus) -> Iterator[Output]:
         """In batches, in order."""
         for start in range(0, len(cases), BATCH):
-            yield self._network.run(self._describer, self._describer.batch(cases[start : start + BATCH], corpus.starts, corpus.moves))
+            yield self._network.run(
+                self._describer, self._describer.batch(cases[start : start + BATCH], corpus.starts, corpus.moves)
+            )
 
     def run(self, board: chess.Board, settings: list[Setting]) -> Output:
         """One case for each setting, on a board that has passed `validate` and has a legal move."""
@@ -116,8 +103,11 @@ class HumanModel:
             clocks = (math.nan if left is None else max(left, 0) for left in (each.clock, each.opponent_clock))
             who = each.rating, each.opponent or each.rating, POOLS.index(each.pool)
             cases[index] = 0, 0, plies, plies, min(board.ply(), 999), *who, 0, control.base, control.increment, *clocks
-        return self._network.run(self._describer, self._describer.batch(cases, self._past.starts, np.array(self._past.codes, np.uint16)))
+        return self._network.run(
+            self._describer, self._describer.batch(cases, self._past.starts, np.array(self._past.codes, np.uint16))
+        )
 
-    def predict(self, board: chess.Board, settings: list[Setting]) -> list[Prediction]:
+    def predict(self, board: chess.Board, settings: list[Setting], profile: Profile | None = None) -> list[Prediction]:
         output = self.run(board, settings)
+        output = replace(output, logits=profile.adjust(output)) if profile else output
         return [prediction_of(output, index, board.chess960) for index in range(len(settings))]

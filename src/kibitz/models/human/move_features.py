@@ -6,14 +6,40 @@ from kibitz.evaluation.terms import front_span
 from kibitz.models.human.scene import Option, Scene, ago, repetitions
 from kibitz.models.human.survey import Side, safe_checks, survey
 from kibitz.models.human.tactics import MATE
-from kibitz.models.human.writing import OFFSETS, Numbering, Pen, any_of, count_of, flag, gain, holds, offset, prospects, put, steps
+from kibitz.models.human.writing import (
+    OFFSETS,
+    Numbering,
+    Pen,
+    any_of,
+    count_of,
+    flag,
+    gain,
+    holds,
+    offset,
+    prospects,
+    put,
+    steps,
+)
 from kibitz.native import I8, I32, U64, Array, Struct, bit, has, inline, kernel, lowest, popcount, without_lowest
 from kibitz.rules.attacks import ahead, king_attacks, pawn_attacks, pawns_attack, piece_attacks
 from kibitz.rules.exchange import exchange_value, threat_on
 from kibitz.rules.making import make, pass_turn
 from kibitz.rules.movegen import is_legal
 from kibitz.rules.moves import CASTLING, castled_squares, flag_of, is_promotion, origin_of, promoted_to, target_of
-from kibitz.rules.pieces import BISHOP, FILE_A, KNIGHT, NO_KIND, NO_SQUARE, NOWHERE, PAWN, QUEEN, ROOK, distance, kind_of, relative
+from kibitz.rules.pieces import (
+    BISHOP,
+    FILE_A,
+    KNIGHT,
+    NO_KIND,
+    NO_SQUARE,
+    NOWHERE,
+    PAWN,
+    QUEEN,
+    ROOK,
+    distance,
+    kind_of,
+    relative,
+)
 from kibitz.rules.position import Position, attackers, king_square, occupancy, pieces, victim_of
 
 MOVE_NUMBERS, MOVE_ROWS = 124, 10

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.formats.weights import Tensors
-from kibitz.models.human.batch import Batch, Candidates, Describer, flat
+from kibitz.models.human.batch import Batch, Describer, flat
 from kibitz.models.human.layers import CANDIDATES, HEADS, WIDTH, attend, sum_rows
 from kibitz.models.human.writing import UNIT
 
@@ -22,13 +22,8 @@ Floats = NDArray[np.float32]
 @dataclass(frozen=True)
 class Output:
     batch: Batch
-    candidates: Candidates
     logits: Floats
     """Of every move, as log-probabilities."""
-    tokens: Floats
-    """What the network finally makes of each candidate."""
-    risks: Floats
-    """The logit that each candidate is a blunder, were it played."""
     outlook: Floats
 
 
@@ -56,7 +51,10 @@ class Network:
     """`weights` are named as in the trainer's module."""
 
     def __init__(self, weights: Tensors) -> None:
-        self._weights = {name: np.ascontiguousarray(each.T if name.endswith(".weight") else each, np.float32) for name, each in weights.items()}
+        self._weights = {
+            name: np.ascontiguousarray(each.T if name.endswith(".weight") else each, np.float32)
+            for name, each in weights.items()
+        }
 
     def _dense(self, name: str, rows: NDArray[Any]) -> Floats:
         result: Floats = rows @ self._weights[f"{name}.weight"]
@@ -95,6 +93,8 @@ class Network:
         shares = (np.exp(logits[chosen.places]) * is_real).reshape(count, CANDIDATES)
         pooled = np.einsum("ij,ijk->ik", shares, tokens.reshape(count, CANDIDATES, WIDTH))
         at_risk = (shares * sigmoid(risks).reshape(count, CANDIDATES)).sum(1)
-        doubts = np.log(np.stack([at_risk, 1 - shares.sum(1), 1 - shares.max(1), (shares * shares).sum(1)], 1) + np.float32(0.01))
+        doubts = np.log(
+            np.stack([at_risk, 1 - shares.sum(1), 1 - shares.max(1), (shares * shares).sum(1)], 1) + np.float32(0.01)
+        )
         outlook = self._dense("outlook", _relu(self._dense("summary", np.concatenate([seen, pooled, doubts], 1))))
-        return Output(batch, chosen, logits, tokens, risks, outlook)
+        return Output(batch, logits, outlook)

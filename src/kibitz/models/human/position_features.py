@@ -1,6 +1,7 @@
 """What the model is told of a case as a whole, and of the few moves that get a closer look."""
 
 import math
+from typing import Annotated
 
 from kibitz.models.human.cases import Case
 from kibitz.models.human.layers import CANDIDATES
@@ -12,8 +13,6 @@ from kibitz.rules.making import make, pass_turn
 from kibitz.rules.moves import NO_MOVE, origin_of, target_of
 from kibitz.rules.pieces import KING, KNIGHT, NO_KIND, PAWN, QUEEN, kind_of, relative
 from kibitz.rules.position import Position, is_noisy, king_square, occupancy, pieces
-
-from typing import Annotated
 
 POSITION_NUMBERS, POSITION_ROWS = 52, 80
 CANDIDATE_NUMBERS, CANDIDATE_ROWS = 16, 64
@@ -114,7 +113,10 @@ def _name_neighbours(rows: Array[I32], position: Position, move: int) -> None:
     while rest:
         square = lowest(rest)
         pair = OFFSETS * (12 * mover + (position.board[square] ^ side))
-        rows[count], rows[count + 1] = pair + offset(square, target_of(move), side), _NEIGHBOURS + pair + offset(square, origin, side)
+        rows[count], rows[count + 1] = (
+            pair + offset(square, target_of(move), side),
+            _NEIGHBOURS + pair + offset(square, origin, side),
+        )
         count, rest = count + 2, without_lowest(rest)
     rows[count] = -1
 

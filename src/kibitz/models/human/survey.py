@@ -36,7 +36,11 @@ def _survey_pieces(position: Position, colour: int, side: Side) -> None:
         rest = position.kinds[kind] & own
         while rest:
             reach = piece_attacks(kind, lowest(rest), occupied)
-            attacks, mobility, pressure = attacks | reach, mobility + popcount(reach & safe), pressure + popcount(reach & zone)
+            attacks, mobility, pressure = (
+                attacks | reach,
+                mobility + popcount(reach & safe),
+                pressure + popcount(reach & zone),
+            )
             shields = reach & enemy & ~position.kinds[PAWN]
             if shields:
                 pins += popcount(piece_attacks(kind, lowest(rest), occupied ^ shields) & ~reach & dearer & enemy)

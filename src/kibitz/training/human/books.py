@@ -18,7 +18,9 @@ FOLDS = 16
 
 
 @kernel
-def _name_moves(starts: Array[Position], origins: Array[int], moves: Array[U16], plies: Array[int], count: int, names: Array[U64]) -> None:
+def _name_moves(
+    starts: Array[Position], origins: Array[int], moves: Array[U16], plies: Array[int], count: int, names: Array[U64]
+) -> None:
     """For the first moves of games, one game after another."""
     position = Position()
     for index in range(count):
@@ -43,7 +45,14 @@ def make_books(corpus: Corpus, chosen: NDArray[np.bool_]) -> list[NDArray[Any]]:
     early = (plies < PLIES) & chosen[games]
     games, plies = games[early], plies[early].astype(np.int64)
     names, origins = np.zeros(len(games), np.uint64), corpus.games["start"][games].astype(np.int64)
-    _name_moves(as_array(corpus.starts), as_array(origins), as_array(corpus.played(games, plies)), as_array(plies), len(games), as_array(names))
+    _name_moves(
+        as_array(corpus.starts),
+        as_array(origins),
+        as_array(corpus.played(games, plies)),
+        as_array(plies),
+        len(games),
+        as_array(names),
+    )
     names, entries, times = np.unique(names, return_inverse=True, return_counts=True)
     is_repeated, accounts = times[entries] > 1, corpus.games["accounts"][games, corpus.sides(games, plies)]
     is_fide = corpus.games["pool"][games] == POOLS.index("fide")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.formats.time_control import POOLS
-from kibitz.models.human.cases import UNKNOWN, Corpus
+from kibitz.models.human.cases import Corpus
 from kibitz.training.human.books import FOLDS, make_books
 
 HELD_OUT = 100
@@ -30,7 +30,6 @@ class Lesson:
     regulars: NDArray[np.int32]
     played: NDArray[np.uint16]
     results: NDArray[Any]
-    """The mover's: 0 for a win, 1 for a draw, 2 for a loss, or UNKNOWN."""
     chances_lost: NDArray[Any]
     seconds: NDArray[Any]
 
@@ -58,7 +57,9 @@ class Syllabus:
     def draw(self, number: int, *, validation: bool = False) -> tuple[NDArray[Any], NDArray[Any]]:
         """The games and plies of one pass, shuffled."""
         dice, (games, plies) = np.random.default_rng([self._seed, number]), self.corpus.all_cases()
-        taken = (dice.random(len(games), np.float32) < self._shares(games, plies)) & (self._is_trained[games] != validation)
+        taken = (dice.random(len(games), np.float32) < self._shares(games, plies)) & (
+            self._is_trained[games] != validation
+        )
         order = dice.permutation(np.flatnonzero(taken))
         return games[order], plies[order]
 
@@ -66,13 +67,14 @@ class Syllabus:
         """With `dice`, some cases lose what users often cannot give."""
         corpus = self.corpus
         cases, sides = corpus.cases(games, plies), corpus.sides(games, plies)
-        accounts, results = corpus.games["accounts"][games, sides], corpus.games["result"][games]
+        accounts, results = corpus.games["accounts"][games, sides], corpus.results(games, plies)
         cases["book"], seconds = accounts % FOLDS, corpus.seconds_spent(games, plies)
         if dice:
             past, clocks, control, book = dice.random((4, len(games)))
             cases["known"][past < NO_PAST], cases["number"][past < NO_PAST / 2] = 0, sides[past < NO_PAST / 2]
             cases["clock"][clocks < NO_CLOCKS], cases["book"][book < NO_BOOK] = np.nan, FOLDS + 1
             cases["base"][control < NO_TIME_CONTROL], cases["increment"][control < NO_TIME_CONTROL] = np.nan, 0
-        regulars = np.where(np.isin(accounts, self.regulars), np.searchsorted(self.regulars, accounts), -1).astype(np.int32)
-        results = np.where(results == UNKNOWN, UNKNOWN, np.where(sides, results, 2 - results))
+        regulars = np.where(np.isin(accounts, self.regulars), np.searchsorted(self.regulars, accounts), -1).astype(
+            np.int32
+        )
         return Lesson(cases, regulars, corpus.played(games, plies), results, corpus.chances_lost(games, plies), seconds)

@@ -20,7 +20,7 @@ from kibitz.training.optimisers import REAL
 
 @dataclass(frozen=True)
 class Verdicts:
-    """`first` and `final` are log-probabilities of every move; the rest is as in the NumPy network's Output."""
+    """`first` and `final` are log-probabilities of every move; `risks`, logits that each candidate is a blunder."""
 
     first: Tensor
     final: Tensor
@@ -58,7 +58,10 @@ class Module(nn.Module):
 
     def __init__(self, regulars: int) -> None:
         super().__init__()
-        self.position_table, self.move_table = _table(POSITION_TABLE, WIDTH, 0.03), _table(MOVE_TABLE, FIRST_WIDTH, 0.03)
+        self.position_table, self.move_table = (
+            _table(POSITION_TABLE, WIDTH, 0.03),
+            _table(MOVE_TABLE, FIRST_WIDTH, 0.03),
+        )
         self.candidate_table, self.habits = _table(CANDIDATE_TABLE, LANES, 0.02), _table(regulars + 1, WIDTH, 0)
         self.position = nn.Linear(POSITION_NUMBERS, WIDTH)
         self.early, self.late = nn.Linear(WIDTH, FIRST_WIDTH), nn.Linear(WIDTH, WIDTH)
@@ -75,7 +78,9 @@ class Module(nn.Module):
         """`regulars` holds each mover's row among the habits, or -1."""
         count, owners = len(batch.positions), batch.owners
         habits, numbers = summed(self.habits, regulars[:, None]), _real(batch.move_numbers, 1 / UNIT)
-        seen = (summed(self.position_table, batch.rows) + self.position(_real(batch.numbers, 1 / UNIT)) + habits).relu_()
+        seen = (
+            summed(self.position_table, batch.rows) + self.position(_real(batch.numbers, 1 / UNIT)) + habits
+        ).relu_()
         early = summed(self.early(seen), owners[:, None])
         first = (self.move(numbers) + summed(self.move_table, batch.move_rows) + early).relu_()
         second = self.hidden(first).relu_()
@@ -85,7 +90,9 @@ class Module(nn.Module):
         places, cases = torch.from_numpy(chosen.places).long(), torch.from_numpy(owners).long()
         parts = [each.index_select(0, places) for each in (numbers, first, second)]
         parts += [summed(self.candidate_table, chosen.rows), _real(chosen.numbers, 2 / UNIT)]
-        tokens = (self.token(torch.cat(parts, 1)).view(count, CANDIDATES, WIDTH) + (self.late(seen) + habits)[:, None]).flatten(0, 1)
+        tokens = (
+            self.token(torch.cat(parts, 1)).view(count, CANDIDATES, WIDTH) + (self.late(seen) + habits)[:, None]
+        ).flatten(0, 1)
         for block in self.blocks:
             tokens = block(tokens, chosen.real)
         tokens, is_real = normed(tokens), torch.from_numpy(np.arange(CANDIDATES) < chosen.real[:, None]).flatten()
@@ -96,6 +103,8 @@ class Module(nn.Module):
         shares = (final.detach()[places].exp() * is_real).view(count, CANDIDATES)
         pooled = (shares.to(tokens.dtype)[:, :, None] * tokens.view(count, CANDIDATES, WIDTH)).sum(1)
         at_risk = (shares * risks.sigmoid().view(count, CANDIDATES)).sum(1)
-        doubts = (torch.stack([at_risk, 1 - shares.sum(1), 1 - shares.amax(1), (shares * shares).sum(1)], 1) + 0.01).log()
+        doubts = (
+            torch.stack([at_risk, 1 - shares.sum(1), 1 - shares.amax(1), (shares * shares).sum(1)], 1) + 0.01
+        ).log()
         outlook = self.outlook(self.summary(torch.cat([seen, pooled.to(seen.dtype), doubts.to(seen.dtype)], 1)).relu_())
         return Verdicts(_log_softmax(logits, cases, count), final, chosen.places, risks, outlook.float())

@@ -44,15 +44,22 @@ class Recipe:
 def _side_losses(verdicts: Verdicts, lesson: Lesson, played: NDArray[np.intp]) -> Tensor:
     """Each is summed over the cases that have its label."""
     outlook, results = verdicts.outlook, torch.from_numpy(lesson.results).long()
-    loss = RESULT * cross_entropy(outlook[:, network.WIN : network.LOSS + 1], results, ignore_index=UNKNOWN, reduction="sum")
+    loss = RESULT * cross_entropy(
+        outlook[:, network.WIN : network.LOSS + 1], results, ignore_index=UNKNOWN, reduction="sum"
+    )
     is_judged, blunders = ~np.isnan(lesson.chances_lost), torch.from_numpy(lesson.chances_lost >= BLUNDER).float()
     is_chosen = (verdicts.places.reshape(-1, CANDIDATES) == played[:, None]) & is_judged[:, None]
     is_chosen[:, 1:] &= ~is_chosen[:, :-1]  # where moves are few, the last stands several times
     risks, chosen = verdicts.risks.view(-1, CANDIDATES), torch.from_numpy(is_chosen).float()
     loss += RISK * binary_cross_entropy_with_logits(risks, blunders[:, None].expand_as(risks), chosen, reduction="sum")
     judged = torch.from_numpy(is_judged).float()
-    loss += BLUNDERING * binary_cross_entropy_with_logits(outlook[:, network.BLUNDER], blunders, judged, reduction="sum")
-    is_timed, spent = torch.from_numpy(~np.isnan(lesson.seconds)), torch.from_numpy(np.log1p(np.nan_to_num(lesson.seconds)))
+    loss += BLUNDERING * binary_cross_entropy_with_logits(
+        outlook[:, network.BLUNDER], blunders, judged, reduction="sum"
+    )
+    is_timed, spent = (
+        torch.from_numpy(~np.isnan(lesson.seconds)),
+        torch.from_numpy(np.log1p(np.nan_to_num(lesson.seconds))),
+    )
     spread = outlook[:, network.TIME_SPREAD].clamp(min=-2)
     return loss + TIMING * (is_timed * (spread + ((spent - outlook[:, network.TIME]) / spread.exp()) ** 2 / 2)).sum()
 
@@ -100,10 +107,14 @@ class Trainer:
                 lesson = self._syllabus.lesson(*next(parts), dice)
                 _, verdicts, played = self._run(lesson)
                 final, first = (-each[torch.from_numpy(played)].sum() for each in (verdicts.final, verdicts.first))
-                torch.autograd.backward((final + FIRST_STAGE * first + _side_losses(verdicts, lesson, played)) / (PART * PARTS))
+                torch.autograd.backward(
+                    (final + FIRST_STAGE * first + _side_losses(verdicts, lesson, played)) / (PART * PARTS)
+                )
                 total += final.item() / len(played) / PARTS
             self.seen += PART * PARTS
-            self._optimiser.step(annealed(self.seen / (self._recipe.positions + PART * PARTS), min(0.1, 60_000 / self._recipe.positions)))
+            self._optimiser.step(
+                annealed(self.seen / (self._recipe.positions + PART * PARTS), min(0.1, 60_000 / self._recipe.positions))
+            )
             yield total
 
     def save(self) -> None:
@@ -114,7 +125,9 @@ class Trainer:
         """Top-1 and log-loss on the held-out games, if there are any."""
         (games, plies), hits, loss = self._validation, 0, 0.0
         for start in range(0, len(games), PART):
-            batch, verdicts, played = self._run(self._syllabus.lesson(games[start : start + PART], plies[start : start + PART], None))
+            batch, verdicts, played = self._run(
+                self._syllabus.lesson(games[start : start + PART], plies[start : start + PART], None)
+            )
             logits = verdicts.final.numpy()
             hits += int((logits[played] == np.maximum.reduceat(logits, batch.starts[:-1])).sum())
             loss -= float(logits[played].sum())
@@ -122,7 +135,9 @@ class Trainer:
 
     def export(self, path: Path) -> None:
         """Tables are stored as bytes, with a step for each row."""
-        tensors = {f"net/{name}": each for name, each in self._net.items()} | {"book": self._syllabus.books[FOLDS].view(np.uint8)}
+        tensors = {f"net/{name}": each for name, each in self._net.items()} | {
+            "book": self._syllabus.books[FOLDS].view(np.uint8)
+        }
         for name, weight in self.module.state_dict().items():
             if name.endswith("_table"):
                 steps = (weight.abs().amax(1, keepdim=True) / 127).clamp(min=1e-4).half()
@@ -130,4 +145,6 @@ class Trainer:
                 tensors[f"steps/{name}"] = steps.numpy()
             elif name != "habits":
                 tensors[f"model/{name}"] = weight.half().numpy()
-        save_weights(path, model.KIND, model.VERSION, tensors, {"recipe": json.dumps(self._identity), "seen": str(self.seen)})
+        save_weights(
+            path, model.KIND, model.VERSION, tensors, {"recipe": json.dumps(self._identity), "seen": str(self.seen)}
+        )

@@ -12,7 +12,9 @@ _MEAN_MEMORY, _SQUARE_MEMORY = 0.9, 0.999
 
 
 @fastmath
-def _step(weights: Array[F32], slopes: Array[F32], means: Array[F32], squares: Array[F32], count: int, rate: F32, kept: F32) -> None:
+def _step(
+    weights: Array[F32], slopes: Array[F32], means: Array[F32], squares: Array[F32], count: int, rate: F32, kept: F32
+) -> None:
     for index in range(count):
         slope = slopes[index]
         means[index] += np.float32(1 - _MEAN_MEMORY) * (slope - means[index])

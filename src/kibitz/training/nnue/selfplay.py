@@ -127,7 +127,9 @@ def play_chunk(task: Task) -> bytes:
     return samples[:filled].tobytes()
 
 
-def generate(folder: Path, teacher: Evaluation, nodes: int, positions: int, seed: int, workers: Workers) -> Iterator[int]:
+def generate(
+    folder: Path, teacher: Evaluation, nodes: int, positions: int, seed: int, workers: Workers
+) -> Iterator[int]:
     """Play until the file for this teacher holds about `positions` samples, and yield how many it has so far."""
     digest = hashlib.sha256(teacher.weights.tobytes() + teacher.offsets.tobytes()).hexdigest()[:8]
     name = f"{digest}-{nodes}-{seed}"

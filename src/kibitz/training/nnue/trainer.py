@@ -12,10 +12,32 @@ from numpy.typing import NDArray
 
 from kibitz.errors import FormatError
 from kibitz.evaluation import nnue
-from kibitz.evaluation.nnue import BIAS_ROW, MAX_OUTPUT, MAX_WIDTH, OUTPUT_ROW, OUTPUT_UNIT, bucket_of, feature_of, view_of
+from kibitz.evaluation.nnue import (
+    BIAS_ROW,
+    MAX_OUTPUT,
+    MAX_WIDTH,
+    OUTPUT_ROW,
+    OUTPUT_UNIT,
+    bucket_of,
+    feature_of,
+    view_of,
+)
 from kibitz.evaluation.scores import LOGIT
 from kibitz.formats.weights import load_weights, save_weights
-from kibitz.native import F32, I32, Array, Struct, aligned_zeros, as_array, fastmath, inline, kernel, lowest, shifted, without_lowest
+from kibitz.native import (
+    F32,
+    I32,
+    Array,
+    Struct,
+    aligned_zeros,
+    as_array,
+    fastmath,
+    inline,
+    kernel,
+    lowest,
+    shifted,
+    without_lowest,
+)
 from kibitz.native.floats import LANES, add_scaled, copy
 from kibitz.native.vectors import CLIP
 from kibitz.rules.pieces import KING, colour_of, kind_of
@@ -138,7 +160,9 @@ def _run(net: Net, samples: Array[Sample], count: int, scores: Array[F32], learn
             net.slopes[offset] += slope
             for other in range(2):
                 row = outputs + other * width
-                _output_backwards(work.views[other].sums, shifted(net.weights, row), shifted(net.slopes, row), width, slope)
+                _output_backwards(
+                    work.views[other].sums, shifted(net.weights, row), shifted(net.slopes, row), width, slope
+                )
                 _spread_rows(net, work.views[other], work.men)
     return loss
 
@@ -188,7 +212,9 @@ class Trainer:
             yield done
         self.epoch += 1
         notes = {"run": self._identity, "epoch": str(self.epoch), "steps": str(self._adam.steps)}
-        save_weights(self._checkpoint, CHECKPOINT, CHECKPOINT_VERSION, {"weights": weights, "moments": self._adam.moments}, notes)
+        save_weights(
+            self._checkpoint, CHECKPOINT, CHECKPOINT_VERSION, {"weights": weights, "moments": self._adam.moments}, notes
+        )
 
     def score(self, samples: NDArray[Any]) -> tuple[NDArray[np.float32], float]:
         """The scores before quantisation, and their mean squared error."""

@@ -45,7 +45,13 @@ def _entrants(specs: list[str], given: dict[str, Any]) -> "list[Entrant]":
     return enter(specs, Pace(parse_time_control(control) if control else None, *limits))
 
 
-def _play(meetings: "list[tuple[Entrant, Entrant]]", games: int, given: dict[str, Any], note: "Callable[[int, Outcome], bool]", status: Callable[[], str]) -> None:
+def _play(
+    meetings: "list[tuple[Entrant, Entrant]]",
+    games: int,
+    given: dict[str, Any],
+    note: "Callable[[int, Outcome], bool]",
+    status: Callable[[], str],
+) -> None:
     """`given` holds the options that the two commands share."""
     from kibitz.arena.adjudication import Adjudication
     from kibitz.arena.event import Event, play_event
@@ -53,8 +59,12 @@ def _play(meetings: "list[tuple[Entrant, Entrant]]", games: int, given: dict[str
     from kibitz.arena.starts import read_starts
     from kibitz.parallel import Workers
 
-    starts = read_starts(given["openings"], given["seed"], chess960=given["chess960"], plies=given["plies"], on_fault=warn)
-    adjudication = Adjudication(given["win_score"], given["draw_score"], most_moves=given["max_moves"], tablebases=given["syzygy"])
+    starts = read_starts(
+        given["openings"], given["seed"], chess960=given["chess960"], plies=given["plies"], on_fault=warn
+    )
+    adjudication = Adjudication(
+        given["win_score"], given["draw_score"], most_moves=given["max_moves"], tablebases=given["syzygy"]
+    )
     event = Event(meetings, starts, Rules(adjudication, given["margin"] / 1000, given["concessions"]), given["seed"])
     played, shown = 0, 0.0
 
@@ -136,7 +146,9 @@ def match(
     out.print(f"{one.name} against {other.name}, {tally.games} games\n{_score_text(summary)}")
     out.print(f"Pairs by score, from 0 to 2: {summary['pentanomial']}. Likelihood of superiority: {summary['los']:.1%}")
     out.print("Endings: " + ", ".join(f"{cause} {count}" for cause, count in summary["endings"].items()))
-    return out.print(f"The test {f'accepts {tally.verdict()}' if tally.verdict() else 'is undecided'}.") if sprt else None
+    return (
+        out.print(f"The test {f'accepts {tally.verdict()}' if tally.verdict() else 'is undecided'}.") if sprt else None
+    )
 
 
 def _anchor(text: str) -> tuple[str, float]:
@@ -155,10 +167,20 @@ def _print_standings(standings: "list[Standing]", results: "Results") -> None:
         return f"{found[2] + found[1] / 2:g}/{sum(found)}" if found else "."
 
     rows = (
-        [place, each.name, f"{each.rating:.0f}", f"{each.error:.0f}", each.games, f"{each.points / each.games:.1%}", *(cell(each, other) for other in rivals)]
+        [
+            place,
+            each.name,
+            f"{each.rating:.0f}",
+            f"{each.error:.0f}",
+            each.games,
+            f"{each.points / each.games:.1%}",
+            *(cell(each, other) for other in rivals),
+        ]
         for place, each in enumerate(standings, 1)
     )
-    print_table(["", "Player", "Elo", "+-", "Games", "Score", *(str(place + 1) for place in range(len(rivals)))], rows, left=2)
+    print_table(
+        ["", "Player", "Elo", "+-", "Games", "Score", *(str(place + 1) for place in range(len(rivals)))], rows, left=2
+    )
 
 
 @app.command()
@@ -210,7 +232,13 @@ def tournament(
             return False
 
         if meetings := [pair for pair in combinations(entrants, 2) if not gauntlet or pair[0] == entrants[0]]:
-            _play(meetings, (games + games % 2) * len(meetings), given, note, lambda: f"{results.standings()[0].name} leads")
+            _play(
+                meetings,
+                (games + games % 2) * len(meetings),
+                given,
+                note,
+                lambda: f"{results.standings()[0].name} leads",
+            )
     standings = results.standings(fixed)
     if apart := len(results.table) - len(standings):
         warn(f"{apart} players are left out: no games link them with these")

@@ -6,12 +6,11 @@ from typing import Annotated
 import typer
 
 from kibitz.apps.cli.console import out, print_json, warn
-from kibitz.apps.cli.parameters import Depth, Json, Movetime, Nodes, Spec
+from kibitz.apps.cli.parameters import Depth, Fen, Json, Movetime, Nodes, Spec
 from kibitz.apps.cli.progress import compile_progress
 
 app = typer.Typer()
 
-Fen = Annotated[list[str] | None, typer.Argument(help="A FEN, in quotes or not. By default the start.", metavar="FEN")]
 Chess960 = Annotated[bool, typer.Option("--chess960", help="Read the castling rights as Chess960's.")]
 
 
@@ -92,7 +91,9 @@ def perft(
 
 
 @app.command()
-def players(name: Annotated[str | None, typer.Argument(help="Show this player's options.")] = None, as_json: Json = False) -> None:
+def players(
+    name: Annotated[str | None, typer.Argument(help="Show this player's options.")] = None, as_json: Json = False
+) -> None:
     """List the players, or one player's options."""
     from kibitz.players.registry import PLAYERS, entry_of
 

@@ -38,7 +38,9 @@ def games(
                 good += 1
                 if as_json:
                     moves = [move.uci() for move in game.moves]
-                    print_json({"tags": game.tags, "moves": moves, "clocks": game.clocks, "final_fen": game.end().fen()})
+                    print_json(
+                        {"tags": game.tags, "moves": moves, "clocks": game.clocks, "final_fen": game.end().fen()}
+                    )
                 else:
                     white, black, date = (game.tags.get(name, "?") for name in ("White", "Black", "Date"))
                     out.print(f"{game.number:>6}  {white} - {black}  {game.result}  {date}  {len(game.codes)} plies")

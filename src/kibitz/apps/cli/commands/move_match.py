@@ -28,7 +28,9 @@ Every = Annotated[int, typer.Option(min=1, metavar="N", help="Use only every Nth
 _MEASURES = {"top1": ("Top-1 %", 100, 2), "top3": ("Top-3 %", 100, 2), "loss": ("Log-loss", 1, 3)}
 
 
-def _measure(entrants: "list[Entrant]", file: Path, every: int, concurrency: int, cluster: str | None) -> "dict[str, NDArray[Any]]":
+def _measure(
+    entrants: "list[Entrant]", file: Path, every: int, concurrency: int, cluster: str | None
+) -> "dict[str, NDArray[Any]]":
     from kibitz.arena.move_matching import match_moves
     from kibitz.formats.pgn.reading import count_games, read_games
     from kibitz.parallel import Workers
@@ -42,7 +44,9 @@ def _measure(entrants: "list[Entrant]", file: Path, every: int, concurrency: int
     results = {}
     with Workers(concurrency, cluster) as workers, progress_bar("Matching") as show:
         for entrant in entrants:
-            results[entrant.name] = match_moves(entrant, games, workers, lambda done, name=entrant.name: show(done, name))  # type: ignore[misc]
+            results[entrant.name] = match_moves(
+                entrant, games, workers, lambda done, name=entrant.name: show(done, name)
+            )  # type: ignore[misc]
             if not len(results[entrant.name]):
                 raise FormatError(f"{file} has no position to match: the first ten plies of a game are skipped")
     return results
@@ -51,10 +55,15 @@ def _measure(entrants: "list[Entrant]", file: Path, every: int, concurrency: int
 def _report(results: "dict[str, NDArray[Any]]", edges: Sequence[int], plot: Path | None, as_json: bool) -> None:
     from kibitz.arena.move_matching import figure, groups
 
-    tables = {name: {group: rows for group, rows in groups(found, edges).items() if len(rows)} for name, found in results.items()}
+    tables = {
+        name: {group: rows for group, rows in groups(found, edges).items() if len(rows)}
+        for name, found in results.items()
+    }
     if as_json:
         for name, table in tables.items():
-            figures: dict[str, dict[str, Any]] = {group: {"positions": int(rows["positions"].sum())} for group, rows in table.items()}
+            figures: dict[str, dict[str, Any]] = {
+                group: {"positions": int(rows["positions"].sum())} for group, rows in table.items()
+            }
             for group, rows in table.items():
                 for column in _MEASURES:
                     found, key = figure(rows, column), column.replace("loss", "log_loss")
@@ -63,11 +72,24 @@ def _report(results: "dict[str, NDArray[Any]]", edges: Sequence[int], plot: Path
     else:
         first = next(iter(tables.values()))
         for column, (title, factor, digits) in _MEASURES.items():
-            lines = [["positions", *(f"{rows['positions'].sum():,}" for rows in first.values())]] if column == "top1" else []
+            lines = (
+                [["positions", *(f"{rows['positions'].sum():,}" for rows in first.values())]]
+                if column == "top1"
+                else []
+            )
             for name, table in tables.items():
                 cells = [each for rows in table.values() if (each := figure(rows, column))]
                 if len(cells) == len(first):
-                    lines.append([name, *(f"{factor * each.value:.{digits}f}" + (f" +-{factor * each.error:.{digits}f}" if each.error is not None else "") for each in cells)])
+                    lines.append(
+                        [
+                            name,
+                            *(
+                                f"{factor * each.value:.{digits}f}"
+                                + (f" +-{factor * each.error:.{digits}f}" if each.error is not None else "")
+                                for each in cells
+                            ),
+                        ]
+                    )
             if lines:
                 print_table([title, *first], lines)
                 out.print()
@@ -98,7 +120,12 @@ def move_match(
         from kibitz.arena.entrants import Pace, enter
 
         entrants = enter(specs, Pace(None, movetime, depth, nodes or (None if movetime or depth else 1)))
-        _report(_measure(entrants, file, every, concurrency, cluster), sorted(set(map(int, bands.split(",")))), plot, as_json)
+        _report(
+            _measure(entrants, file, every, concurrency, cluster),
+            sorted(set(map(int, bands.split(",")))),
+            plot,
+            as_json,
+        )
 
 
 @experiments.command()
@@ -106,7 +133,9 @@ def maia(
     file: Annotated[Path, typer.Argument(help="People's games, in PGN.")],
     nets: Annotated[Path, typer.Option(help="The folder of maia-1100.pb.gz and the rest.")],
     stockfish: Annotated[str, typer.Option(help="The program.")] = "stockfish",
-    depths: Annotated[list[int] | None, typer.Option("--depth", min=1, help="For Stockfish: 1, 5 and 9 unless given.")] = None,
+    depths: Annotated[
+        list[int] | None, typer.Option("--depth", min=1, help="For Stockfish: 1, 5 and 9 unless given.")
+    ] = None,
     every: Every = 1,
     plot: Plot = None,
     concurrency: Concurrency = 1,
@@ -114,7 +143,11 @@ def maia(
     as_json: Json = False,
 ) -> None:
     """The Maia paper's table and figure: moves matched by rating, for Maia's nets, Stockfish and `human`."""
-    files = {int(found[1]): each for each in sorted(nets.iterdir()) if (found := re.fullmatch(r"maia-(\d+)\.pb(\.gz)?", each.name))}
+    files = {
+        int(found[1]): each
+        for each in sorted(nets.iterdir())
+        if (found := re.fullmatch(r"maia-(\d+)\.pb(\.gz)?", each.name))
+    }
     if not files:
         raise FormatError(f"{nets} holds no maia-RATING.pb.gz")
     specs = [f"lc0:{each},name=Maia {rating}" for rating, each in files.items()]
@@ -124,7 +157,9 @@ def maia(
 
         from kibitz.arena.entrants import Pace, enter
 
-        results = _measure(enter(["human,style=Typical,name=human", *specs], Pace(nodes=1)), file, every, concurrency, cluster)
+        results = _measure(
+            enter(["human,style=Typical,name=human", *specs], Pace(nodes=1)), file, every, concurrency, cluster
+        )
     ratings, parts = sorted(files), []
     for index, rating in enumerate(ratings):
         rows = results[f"Maia {rating}"]

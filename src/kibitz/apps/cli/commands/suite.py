@@ -62,7 +62,9 @@ def suite(
     by_theme = {theme: _totals(themes[theme]) for theme in order} if 1 < len(themes) <= MOST_THEMES else {}
     missed = {each.name: each.move for each in answers if not each.solved} if misses else {}
     if as_json:
-        return print_json({"player": entrant.name, **_totals(answers), "themes": by_theme} | ({"misses": missed} if misses else {}))
+        return print_json(
+            {"player": entrant.name, **_totals(answers), "themes": by_theme} | ({"misses": missed} if misses else {})
+        )
     for name, move in missed.items():
         out.print(f"{name}: {move}")
     rows = ([theme, *totals.values()] for theme, totals in {**by_theme, "All": _totals(answers)}.items())

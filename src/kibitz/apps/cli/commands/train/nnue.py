@@ -22,14 +22,18 @@ Nodes = Annotated[int, typer.Option(min=1, help="Nodes a move, after which no ne
 Out = Annotated[Path | None, typer.Option("--out", help="By default, a file in the folder.", dir_okay=False)]
 
 
-def _self_play(folder: Path, teacher: str, nodes: int, positions: int, seed: int, concurrency: int, cluster: str | None) -> None:
+def _self_play(
+    folder: Path, teacher: str, nodes: int, positions: int, seed: int, concurrency: int, cluster: str | None
+) -> None:
     from kibitz.evaluation.classical import load_terms
     from kibitz.evaluation.nnue import load_net
     from kibitz.parallel import Workers
     from kibitz.training.nnue.selfplay import generate
 
     if positions:
-        evaluation = load_terms() if teacher == "classical" else load_net(None if teacher == "engine" else Path(teacher))
+        evaluation = (
+            load_terms() if teacher == "classical" else load_net(None if teacher == "engine" else Path(teacher))
+        )
         with Workers(concurrency, cluster) as workers, progress_bar("Self-play") as show:
             for done in generate(folder, evaluation, nodes, positions, seed, workers):
                 show(done / positions, f"{done:,} positions")
@@ -67,7 +71,9 @@ def nnue(
         _self_play(folder, teacher, nodes, positions, seed, concurrency, cluster)
         if not epochs:
             return
-        trainer = Trainer(_samples(folder), Recipe(width, epochs, result_share, seed), folder / "checkpoint.safetensors")
+        trainer = Trainer(
+            _samples(folder), Recipe(width, epochs, result_share, seed), folder / "checkpoint.safetensors"
+        )
         with progress_bar("Training") as show:
             while trainer.epoch < epochs:
                 for done in trainer.train_epoch():

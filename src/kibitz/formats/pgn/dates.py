@@ -1,0 +1,28 @@
+"""When a game was played."""
+
+import re
+from collections.abc import Mapping
+
+_YEAR_FIRST = re.compile(r"(\d{4})(?:\D{0,2}(\d{1,2})(?:\D{0,2}(\d{1,2}))?)?(?!\d)")
+_YEAR_LAST = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+def _parts(text: str) -> list[int]:
+    """The year, month and day, as far as they are certain: 01/02/2024 gives only its year."""
+    if found := _YEAR_FIRST.match(text):
+        return [int(part) for part in found.groups() if part]
+    if found := _YEAR_LAST.match(text):
+        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        is_day_first = second <= 12 and (found[2] == "." or first > 12 or first == second)
+        return [year, second, first] if is_day_first else [year, first, second] if second > 12 else [year]
+    years, days = re.findall(r"\b\d{4}\b", text), re.findall(r"\b(\d{1,2})(?:st|nd|rd|th)?\b", text)
+    months = [number for number, name in enumerate(_MONTHS, 1) if name in text.casefold()]
+    return [int(years[0]), *months[:1], *map(int, days[: len(months[:1])])] if years else []
+
+
+def moment_of(tags: Mapping[str, str]) -> str:
+    """`2024-03-09 18:05:00`, or as much of its beginning as is known, so that it sorts."""
+    parts = _parts(tags.get("UTCDate", "").strip()) or _parts(tags.get("Date", "").strip())
+    time = re.fullmatch(r"\d\d:\d\d:\d\d", tags.get("UTCTime", tags.get("Time", "")).strip())
+    return "-".join(f"{part:02}" for part in parts) + (f" {time[0]}" if time and len(parts) == 3 else "")

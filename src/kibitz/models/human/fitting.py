@@ -1,0 +1,171 @@
+"""Fitting a profile to one person's games, without PyTorch."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.models.human.model import HumanModel
+from kibitz.models.human.network import Floats, Output, log_softmax
+from kibitz.models.human.person import Person
+from kibitz.models.human.profile import SITUATIONS, SLOT_BITS, Profile, slots_of, surprises
+from kibitz.models.human.writing import UNIT
+
+MOST_GAMES = 2500
+HALF_LIFE = 400
+"""In games: habits change."""
+HELD_OUT, MOST_HELD_OUT, LEAST_GAMES = 0.2, 400, 10
+_HABIT_RIDGE, _TASTE_RIDGE, _NEWTON_STEPS = 20.0, 400.0, 4
+_NOTABLE = 0.002
+"""Moves less likely than this, and not played, are left out of the fit."""
+_OPENING_PLIES = 10
+
+
+@dataclass(frozen=True)
+class Gain:
+    """Top-1 without a profile and with it, and the 95% error over games of the difference."""
+
+    games: int
+    positions: int
+    before: float
+    after: float
+    error: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.after - self.before > self.error
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The model's view of a person's positions, move by move."""
+
+    games: NDArray[Any]
+    starts: NDArray[np.int32]
+    is_played: NDArray[np.bool_]
+    logits: Floats
+    slots: NDArray[np.uint32]
+    numbers: NDArray[np.int8]
+
+
+def _outputs(
+    model: HumanModel, person: Person, chosen: slice, progress: Callable[[int], None]
+) -> list[tuple[Output, NDArray[np.uint16]]]:
+    games, plies, found, done = person.games[chosen], person.plies[chosen], [], 0
+    played = person.corpus.played(games, plies)
+    for output in model.run_cases(person.corpus.cases(games, plies), person.corpus):
+        count = len(output.outlook)
+        found.append((output, played[done : done + count]))
+        done += count
+        progress(count)
+    return found
+
+
+def _evidence(outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[Any]) -> Evidence:
+    parts = []
+    for output, played in outputs:
+        batch = output.batch
+        is_played = batch.moves == played[batch.owners]
+        kept = is_played | (output.logits > math.log(_NOTABLE))
+        counts = np.bincount(batch.owners[kept], minlength=len(played))
+        parts.append((counts, is_played[kept], output.logits[kept], slots_of(batch)[kept], batch.move_numbers[kept]))
+    counts, *columns = (np.concatenate(column) for column in zip(*parts, strict=True))
+    return Evidence(games, np.concatenate([[0], counts.cumsum()]).astype(np.int32), *columns)
+
+
+def _count_habits(evidence: Evidence) -> tuple[Floats, Floats]:
+    """Each move's features from earlier games alone, as they will be in play, and the counts after the last game."""
+    counts, features = np.zeros((1 << SLOT_BITS, 2), np.float32), np.zeros(evidence.slots.shape, np.float32)
+    sightings = np.stack([evidence.is_played, np.exp(evidence.logits)], 1)
+    bounds = evidence.starts[np.searchsorted(evidence.games, np.arange(evidence.games[-1] + 2))]
+    weight = 1.0
+    for start, end in zip(bounds, bounds[1:], strict=False):
+        weight *= 2 ** (1 / HALF_LIFE)  # in place of fading all that came before
+        slots = evidence.slots[start:end]
+        features[start:end] = surprises(counts[slots, 0] / weight, counts[slots, 1] / weight)
+        np.add.at(counts, slots, weight * sightings[start:end, None])
+    return features, counts / np.float32(weight)
+
+
+def _regress(evidence: Evidence, features: Floats, ridge: Floats) -> Floats:
+    """The weights of a conditional logit on top of the model's, by Newton's method with a line search."""
+
+    def loss(weights: Floats) -> float:
+        logits = log_softmax(evidence.logits + features @ weights, evidence.starts)
+        return float(ridge @ weights**2 / 2 - logits[evidence.is_played].sum(dtype=float))
+
+    weights = np.zeros(features.shape[1], np.float32)
+    for _ in range(_NEWTON_STEPS):
+        shares = np.exp(log_softmax(evidence.logits + features @ weights, evidence.starts))
+        weighted = features * shares[:, None]
+        means = np.add.reduceat(weighted, evidence.starts[:-1])
+        curvature = (weighted.T @ features - means.T @ means).astype(float) + np.diag(ridge)
+        step = np.linalg.solve(curvature, (evidence.is_played - shares) @ features - ridge * weights).astype(np.float32)
+        weights = min((weights + size * step for size in (1, 0.5, 0.2, 0)), key=loss)
+    return weights
+
+
+def _fit(person: Person, evidence: Evidence) -> Profile:
+    habits, counts = _count_habits(evidence)
+    features = np.column_stack([habits, evidence.logits, evidence.numbers / np.float32(UNIT)])
+    ridge = np.where(np.arange(features.shape[1]) <= SITUATIONS, _HABIT_RIDGE, _TASTE_RIDGE).astype(np.float32)
+    weights, slots = _regress(evidence, features, ridge), np.flatnonzero(counts.max(1) >= 0.05).astype(np.uint32)
+    kept = np.minimum(counts[slots], 60_000).astype(np.float16)
+    games = int(evidence.games[-1]) + 1
+    return Profile(
+        person.name, *person.latest(), games, slots, kept, weights[: SITUATIONS + 1], weights[SITUATIONS + 1 :]
+    )
+
+
+def _hits(output: Output, logits: Floats, played: NDArray[np.uint16]) -> NDArray[np.bool_]:
+    return np.asarray(logits[output.batch.places(played)] == np.maximum.reduceat(logits, output.batch.starts[:-1]))
+
+
+def _gains(
+    profile: Profile, outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[Any], plies: NDArray[Any]
+) -> dict[str, Gain]:
+    before = np.concatenate([_hits(output, output.logits, played) for output, played in outputs])
+    after = np.concatenate([_hits(output, profile.adjust(output), played) for output, played in outputs])
+    gains = {}
+    for name, kept in (("all moves", plies >= 0), ("after the first five moves", plies >= _OPENING_PLIES)):
+        if kept.any():
+            change = after[kept].astype(float) - before[kept]
+            residuals = np.bincount(games[kept], change - change.mean())
+            error = 1.96 * math.sqrt((residuals**2).sum()) / len(change)
+            gains[name] = Gain(
+                len(np.unique(games[kept])), len(change), float(before[kept].mean()), float(after[kept].mean()), error
+            )
+    return gains
+
+
+def measure(model: HumanModel, profile: Profile, person: Person) -> dict[str, Gain]:
+    """What any profile gains on a person's games."""
+    return _gains(profile, _outputs(model, person, slice(None), lambda _: None), person.games, person.plies)
+
+
+def fit_profile(
+    model: HumanModel, person: Person, progress: Callable[[float], None] = lambda _: None
+) -> tuple[Profile, dict[str, Gain]]:
+    """A profile from all the games, and what one from the earlier games gains on the latest, if there are enough."""
+    games, done = len(person.corpus.games), 0
+
+    def advance(cases: int) -> None:
+        nonlocal done
+        done += cases
+        progress(done / len(person.games))
+
+    held_out = min(round(HELD_OUT * games), MOST_HELD_OUT) if games >= LEAST_GAMES else 0
+    split = int(np.searchsorted(person.games, games - held_out))
+    earlier, later = (
+        _outputs(model, person, slice(split), advance),
+        _outputs(model, person, slice(split, None), advance),
+    )
+    gains = {}
+    if earlier and later:
+        gains = _gains(
+            _fit(person, _evidence(earlier, person.games[:split])), later, person.games[split:], person.plies[split:]
+        )
+    return _fit(person, _evidence(earlier + later, person.games)), gains

@@ -1,0 +1,25 @@
+"""A game so far, as the models' kernels take it."""
+
+import chess
+
+from kibitz.rules.conversion import encode, position_of
+
+
+class Past:
+    """`starts` holds one position, and `codes` the moves from it. A board that continues the last costs only its new moves."""
+
+    def __init__(self) -> None:
+        self._board, self.root = chess.Board(), chess.Board()
+        self.starts, self.codes = position_of(self.root).memory, list[int]()
+
+    def follow(self, board: chess.Board) -> None:
+        moves, known = board.move_stack, len(self._board.move_stack)
+        if not all(moves[known:]) or not all(moves[:known]):  # the past begins after the last null move
+            board = board.copy(stack=moves[::-1].index(chess.Move.null()))
+            moves, known = board.move_stack, -1
+        root = board.root()
+        if known < 0 or (root, root.chess960, moves[:known]) != (self.root, self.root.chess960, self._board.move_stack):
+            self.root, self._board, self.starts, self.codes, known = root, root.copy(), position_of(root).memory, [], 0
+        for move in moves[known:]:
+            self.codes.append(encode(self._board, move))
+            self._board.push(move)

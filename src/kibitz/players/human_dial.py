@@ -1,0 +1,91 @@
+"""From what people would play to a move of the labelled strength.
+
+Sampling the model gives a person's rate of blunders, but too little difference between ratings; its likeliest move
+hardly blunders at all. So a short search tells blunders from the rest. The blunders keep their share, and strength
+is set by how sharply the others are chosen.
+"""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass
+
+import chess
+import numpy as np
+
+from kibitz.evaluation.chances import win_percent
+from kibitz.evaluation.scores import DECISIVE
+from kibitz.models.human.cases import BLUNDER
+from kibitz.rules.conversion import decode, encode
+from kibitz.search.team import Found, Team
+
+CANDIDATES, RAREST = 8, 0.004
+"""Moves beyond these, or rarer, are where a model is least like a person: they are never played."""
+DEPTH, NODES = 5, 20_000
+FINISHING_DEPTH, FINISHING_NODES = 14, 30_000
+WON = 400
+"""Centipawns."""
+
+
+@dataclass(frozen=True)
+class Notch:
+    sharpness: float
+    """The power to which the sound moves' probabilities are raised."""
+    guidance: float
+    """What a point of win chance adds to a sound move's logit."""
+    blunders: float
+    """The factor on the odds of a blunder."""
+    patience: float
+    """Plies without progress in a won position, after which the search takes over."""
+
+
+# Calibrated by games at blitz: see benchmarks/dial.py.
+NOTCHES = {
+    600: Notch(1.0, 0.0, 1.3, 30),
+    1000: Notch(1.1, 0.0, 1.15, 24),
+    1500: Notch(1.8, 0.1, 0.9, 16),
+    2000: Notch(2.0, 0.3, 0.8, 12),
+    2600: Notch(2.0, 0.6, 0.3, 8),
+}
+
+
+def notch_for(rating: int) -> Notch:
+    columns = np.array([astuple(notch) for notch in NOTCHES.values()]).T
+    return Notch(*(float(np.interp(rating, list(NOTCHES), column)) for column in columns))
+
+
+@dataclass(frozen=True)
+class Choice:
+    shares: dict[chess.Move, float]
+    centipawns: int
+    """The mover's, after the best of the moves that were searched."""
+
+
+def _search(
+    team: Team, board: chess.Board, moves: list[chess.Move], count: int, depth: int, nodes: int
+) -> dict[chess.Move, Found]:
+    codes, lines = [encode(board, move) for move in moves], list[Found]()
+    with team.searching(board, codes, nodes):
+        for step in (*range(1, depth, 2), depth):
+            lines = lines if team.stopped else team.iterate(step, codes, lines, count)
+    return {decode(line.moves[0], board.chess960): line for line in lines}
+
+
+def _centipawns(team: Team, line: Found) -> int:
+    return line.score if abs(line.score) >= DECISIVE else round(100 * line.score / team.evaluation.scale.pawn)
+
+
+def choose(team: Team, board: chess.Board, chances: Mapping[chess.Move, float], notch: Notch) -> Choice:
+    """`chances` are the model's for the moves that are allowed, likeliest first."""
+    likeliest = max(chances.values())
+    candidates = [move for move in list(chances)[:CANDIDATES] if chances[move] >= RAREST * likeliest]
+    lines = _search(team, board, candidates, len(candidates), DEPTH, NODES)
+    scores = np.array([_centipawns(team, line) for line in lines.values()])
+    best = int(scores.max())
+    if best >= WON and (board.halfmove_clock >= notch.patience or board.is_repetition(2)):
+        return Choice(
+            dict.fromkeys(_search(team, board, list(chances), 1, FINISHING_DEPTH, FINISHING_NODES), 1.0), best
+        )
+    shares, lost = np.array([chances[move] for move in lines]) + 1e-12, win_percent(best) - win_percent(scores)
+    is_sound = lost < BLUNDER
+    sharpened = is_sound * shares**notch.sharpness * np.exp(-notch.guidance * lost)
+    shares = np.where(is_sound, sharpened / sharpened.sum() * shares[is_sound].sum(), notch.blunders * shares)
+    return Choice(dict(zip(lines, (shares / shares.sum()).tolist(), strict=True)), best)
