@@ -132,7 +132,7 @@ def test_a_mate_on_the_hundredth_halfmove_is_no_draw():
 
 
 def test_a_composed_position_may_have_more_moves_than_any_game():
-    board = chess.Board("kb2Q3/ppQ4Q/5Q2/Q2Q3Q/6Q1/2Q4Q/Q3Q3/1Q1Q1QK1 w - - 0 1")
+    board = chess.Board("Q6Q/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1")
     assert len(divide(board, 1)) == board.legal_moves.count() > 218
 
 

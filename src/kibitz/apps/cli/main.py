@@ -22,14 +22,16 @@ def _gather(package: ModuleType, summary: str) -> typer.Typer:
 
 
 def build() -> typer.Typer:
-    app = _gather(commands, "A chess sparring partner, coach and engine that works offline.")
+    app = _gather(
+        commands, "A chess sparring partner, coach and engine that works offline. With no command, it starts the app."
+    )
     app.add_typer(_gather(train, "Train a model."), name="train")
     return app
 
 
 def main() -> None:
     try:
-        build()(prog_name="kibitz")
+        build()(sys.argv[1:] or ["serve"], prog_name="kibitz")
     except KibitzError as error:
         err.print(f"error: {error}", style="red")
         sys.exit(1)

@@ -117,18 +117,7 @@ def warmup() -> None:
     """Compile now what would otherwise be compiled on first use."""
     started = time.monotonic()
     with compile_progress():
-        import chess
+        from kibitz.apps.warming import warm_up
 
-        from kibitz.evaluation.classical import explain
-        from kibitz.formats.pgn.reading import count_games
-        from kibitz.players.protocol import Limits
-        from kibitz.players.registry import PLAYERS, make_player
-        from kibitz.rules.perft import divide
-
-        divide(chess.Board(), 1)
-        explain(chess.Board())
-        count_games(b"1. e4 *")
-        for name in (name for name, entry in PLAYERS.items() if not entry.needs):
-            with make_player(name) as player:
-                player.play(chess.Board(), Limits(nodes=1))
+        warm_up()
     out.print(f"Ready in {time.monotonic() - started:.1f} s.")

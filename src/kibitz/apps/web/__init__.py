@@ -1,0 +1,1 @@
+"""The web app. Its routes under /api serve its own pages, and are not public."""
