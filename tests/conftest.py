@@ -1,9 +1,75 @@
+import json
 import os
+import random
 import shutil
 import subprocess
 import sys
+import time
+from pathlib import Path
 
+import chess
+import chess.pgn
 import pytest
+
+os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch's threads crawl on a busy machine
+CASES = json.loads(Path(__file__).with_name("input-cases.json").read_text("utf-8"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the user's library."""
+    monkeypatch.setenv("KIBITZ_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def random_game():
+    """Make the board at the end of a seeded random game."""
+
+    def play(seed, plies=80, chess960=False):
+        dice = random.Random(seed)
+        board = chess.Board.from_chess960_pos(dice.randrange(960)) if chess960 else chess.Board()
+        while len(board.move_stack) < plies and not board.is_game_over():
+            board.push(dice.choice(list(board.legal_moves)))
+        return board
+
+    return play
+
+
+@pytest.fixture(scope="session")
+def rated_games(random_game):
+    """Make the PGN of random games between two rated players."""
+
+    def write(count, plies=40):
+        games = [chess.pgn.Game.from_board(random_game(seed, plies)) for seed in range(count)]
+        for number, game in enumerate(games):
+            game.headers.update(White="First", Black="Second", WhiteElo="1510", BlackElo="1560", Round=str(number))
+        return "".join(f"{game}\n\n" for game in games)
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def lc0_file(tmp_path_factory):
+    """A small untrained net in Lc0's format."""
+    from kibitz.models.lc0.file import write_weights
+    from kibitz.training.maia.module import Module
+
+    write_weights(path := tmp_path_factory.mktemp("nets") / "maia-1500.pb.gz", Module(1, 16).folded())
+    return path
+
+
+@pytest.fixture(scope="session")
+def wait_until():
+    """Poll a condition. The limit only ends a test that would otherwise hang."""
+
+    def wait(condition):
+        deadline = time.monotonic() + 240
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    return wait
 
 
 @pytest.fixture(scope="session")
@@ -19,18 +85,46 @@ def program():
     return find
 
 
-@pytest.fixture(scope="session")
-def kibitz():
-    """Run the `kibitz` command in a process of its own."""
+class Command:
+    """`kibitz` in a process of its own."""
 
-    def run(*arguments, **options):
-        command = [sys.executable, "-m", "kibitz", *map(str, arguments)]
+    def words(self, *arguments):
+        return [sys.executable, "-m", "kibitz", *map(str, arguments)]
+
+    def __call__(self, *arguments, **options):
+        command = self.words(*arguments)
         return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, check=False, **options)
 
-    return run
+    def json(self, *arguments, **options):
+        done = self(*arguments, "--json", **options)
+        assert done.returncode == 0, done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def error(self, *arguments):
+        """The one line that a failing command ends with."""
+        done = self(*arguments)
+        assert done.returncode == 1
+        assert "Traceback" not in done.stderr
+        return done.stderr.splitlines()[-1]
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen(self.words(*arguments), **options)
+
+
+@pytest.fixture(scope="session")
+def kibitz():
+    return Command()
 
 
 def pytest_sessionfinish(session):
     """CI installs everything, so there a skipped test is a fault."""
     if os.environ.get("CI") and session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_generate_tests(metafunc):
+    """A test that takes `pgn_case`, `fen_case`, `epd_case` or `uci_case` runs on each such case of input."""
+    for kind in ("pgn", "fen", "epd", "uci"):
+        if f"{kind}_case" in metafunc.fixturenames:
+            cases = [case for case in CASES if case["kind"] == kind]
+            metafunc.parametrize(f"{kind}_case", cases, ids=[case["id"] for case in cases])

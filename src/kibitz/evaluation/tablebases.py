@@ -30,8 +30,8 @@ class Tablebases:
         for folder in filter(None, folders.split(os.pathsep)):
             try:
                 self._tables.add_directory(os.path.expanduser(folder.strip()))  # noqa: PTH111 (a string is wanted)
-            except OSError as error:
-                raise FormatError(f"cannot read tablebases in {folder}: {error.strerror}") from None
+            except OSError:  # xboard drops an engine that says "No such file" or "Permission denied"
+                raise FormatError(f"there is no readable folder of tablebases at {folder}") from None
         if not self._tables.wdl:
             raise FormatError(f"there are no Syzygy tables in {folders}")
         self._men = max(len(name) - 1 for name in self._tables.wdl)

@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import sys
 import zipfile
 import zlib
@@ -15,27 +16,29 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
+import chardet
 import zstandard
-from charset_normalizer import CharsetMatches, from_bytes
 
 from kibitz.errors import FormatError
 
 BLOCK = 1 << 20
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 # A few names are too little to tell Latin code pages apart, so the one that PGN prescribes stands for all of them.
-_NARROW = ["utf_8", "cp1252", "cp1251"]
+_NARROW = ["utf-8", "utf-8-sig", "cp1252", "cp1251"]
 _DAMAGE = EOFError, zlib.error, zstandard.ZstdError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, RuntimeError
 
 Source = Path | str | bytes
 """A file's path, `-` for standard input, or a file's content."""
 
 
-def _readings(raw: bytes, encodings: list[str]) -> CharsetMatches:
-    return from_bytes(raw, cp_isolation=encodings, threshold=float("inf"), preemptive_behaviour=False)
+def _encoding(raw: bytes, encodings: list[str]) -> str:
+    return chardet.detect(raw, include_encodings=encodings, compat_names=False)["encoding"] or "utf-8"
 
 
 def decode(raw: bytes) -> str:
-    return str(_readings(raw, _NARROW).best() or "")
+    """Only the words that are not ASCII say anything of the encoding; moves and tags would drown them."""
+    words = (word for word in re.findall(rb"[\w\x80-\xff]+", raw) if not word.isascii())
+    return raw.decode("ascii" if raw.isascii() else _encoding(b" ".join(words), _NARROW), "replace")
 
 
 def _zstandard_blocks(file: IO[bytes]) -> Iterator[bytes]:
@@ -69,10 +72,8 @@ def _narrowed(name: str, pieces: Iterator[bytes]) -> Iterator[bytes]:
     """Blocks in which ASCII is itself: UTF-16 and UTF-32 become UTF-8."""
     blocks = _blocks(name, pieces)
     first = next(blocks)
-    reading = _readings(first[:64], ["utf_8", *_WIDE]).best() if b"\0" in first[:64] else None
-    if reading is None or reading.encoding not in _WIDE:
-        return chain([first], blocks)
-    return map(str.encode, codecs.iterdecode(chain([first], blocks), reading.encoding, "replace"))
+    encoding, whole = _encoding(first[:256], _NARROW + _WIDE), chain([first], blocks)
+    return map(str.encode, codecs.iterdecode(whole, encoding, "replace")) if encoding in _WIDE else whole
 
 
 def _pieces(file: io.BufferedIOBase | IO[bytes]) -> Iterator[bytes]:

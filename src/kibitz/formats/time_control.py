@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from kibitz.errors import FormatError
 
 POOLS = "lichess.org", "chess.com", "fide", "freechess.org"
-_SECONDS = r"(?:\d{1,7}(?:[.,]\d{1,6})?|\d{1,4}:\d\d)"
+_SECONDS = r"(?:\d{1,3}:[0-5]\d|\d{1,7}(?:[.,]\d{1,6})?)"
 _CONTROL = re.compile(rf"(?:(\d{{1,3}})/)?({_SECONDS})(?:\s*[+|]\s*({_SECONDS}))?(?::.*)?")
 _SPEEDS = {"ultrabullet": 29, "bullet": 179, "blitz": 479, "rapid": 1499, "classical": 21599}
 _TYPICAL = {
@@ -60,7 +61,7 @@ def time_control_of(tags: Mapping[str, str]) -> TimeControl | None:
     event = tags.get("Event", "").casefold()
     typical = next((seconds for speed, seconds in _TYPICAL.items() if speed in event), "")
     for text in (tags.get("TimeControl", ""), typical):
-        if _CONTROL.fullmatch(text.strip()) and re.search("[1-9]", text.partition(":")[0].rpartition("/")[2]):
+        with suppress(FormatError):
             return parse_time_control(text)
     return None
 

@@ -129,8 +129,8 @@ class Engine(Player):
         try:
             with chess.polyglot.open_reader(Path(file).expanduser()) as book:
                 entries = [entry for entry in book.find_all(turn.board) if entry.move in turn.moves]
-        except OSError as error:
-            raise FormatError(f"cannot read the book {file}: {error.strerror or error}") from None
+        except OSError:
+            raise FormatError(f"cannot read the book {file}: it is missing, or not in Polyglot's format") from None
         return self._dice.choices(entries, [entry.weight for entry in entries])[0].move if entries else None
 
 

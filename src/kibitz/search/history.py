@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from kibitz.evaluation.evaluator import evaluate
+from kibitz.evaluation.mopping import has_bare_king, mop_up
 from kibitz.evaluation.scores import MAX_EVALUATION
 from kibitz.native import I16, U16, U64, Array, Struct, has, inline, kernel, scale, unsigned
 from kibitz.rules.draws import FIFTY_MOVES
@@ -124,7 +125,9 @@ def _correction_slots(searcher: Searcher, ply: int) -> tuple[int, int, int, int]
 
 @inline
 def raw_evaluation(searcher: Searcher, ply: int) -> int:
-    return min(max(evaluate(searcher.evaluator, searcher.positions, ply), -MAX_EVALUATION), MAX_EVALUATION)
+    score = mop_up(searcher.positions[ply]) if has_bare_king(searcher.positions[ply]) else 0
+    score = score if score else evaluate(searcher.evaluator, searcher.positions, ply)
+    return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)
 
 
 @kernel

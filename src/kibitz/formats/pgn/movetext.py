@@ -29,6 +29,7 @@ from kibitz.formats.pgn.symbols import (
     TWO,
     ZERO,
     is_digit,
+    is_letter,
     is_line_end,
     spelling,
     spells,
@@ -131,6 +132,9 @@ def read_word(text: Array[U8], at: int, word: Word) -> tuple[int, int, int]:
         else:
             packed = packed << 8 | (DASH if symbol == COLON else symbol)
         at += size
+        if text[at] == OPEN_VARIATION and is_letter(text[at + 1]) and text[at + 2] == CLOSE_VARIATION:  # as in e8(Q)
+            add_symbol(word, text[at + 1])
+            at += 3
         symbol, size = symbol_at(text, at)
     return at, (0, 1, 2, 0, 3, 5, 0, 6, 4)[marks] if marks < 9 else 0, packed
 

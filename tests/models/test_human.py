@@ -1,0 +1,98 @@
+import chess
+import chess.pgn
+import pytest
+
+from kibitz.arena.endings import by_rules
+from kibitz.players.control import Control
+from kibitz.players.protocol import Context, Limits
+from kibitz.players.registry import make_player
+
+HANGING_QUEEN = "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3"
+
+
+def game(spec, board=None, plies=400):
+    board = board or chess.Board()
+    with make_player(spec) as player:
+        while not by_rules(board) and board.ply() < plies:
+            board.push(player.play(board).move)
+    return board
+
+
+def test_a_seed_repeats_a_game_and_openings_vary():
+    assert game("human,seed=5", plies=40).move_stack == game("human,seed=5", plies=40).move_stack
+    assert len({game(f"human,seed={seed}", plies=4).fen() for seed in range(1, 9)}) >= 5
+
+
+def test_stronger_players_take_a_queen_more_often_and_blunder_less(kibitz):
+    weak, strong = kibitz.json("predict", HANGING_QUEEN, "--rating", 600, "--rating", 2200)
+    assert 0.4 < weak["moves"]["Nxh4"] < strong["moves"]["Nxh4"]
+    assert weak["blunder"] > strong["blunder"]
+    assert strong["wdl"][0] > 0.7
+
+
+def test_the_context_counts_unless_an_option_overrides_it():
+    def chances(spec, **context):
+        with make_player(spec) as player:
+            return player.play(chess.Board(HANGING_QUEEN), None, Context(**context)).probabilities
+
+    usual = chances("human")
+    assert chances("human", rating=900) == chances("human:900", rating=2000) != usual
+    assert chances("human", opponent_rating=900) == chances("human,opponent=none 900 human Someone") != usual
+    assert chances("human", pool="fide") == chances("human,ratingpool=FIDE") != usual
+    assert chances("human", time_control="60") == chances("human,timecontrol=60") != usual
+
+
+@pytest.mark.parametrize("rating", [800, 1500, 2200])
+def test_a_won_ending_is_finished(rating):
+    assert game(f"human:{rating},seed=1", chess.Board("8/8/3k4/8/8/8/8/R3K3 w - - 0 1")).is_checkmate()
+
+
+def test_it_resigns_and_takes_a_draw_only_when_lost():
+    board = chess.Board("6k1/5ppp/8/8/8/8/QQ3PPP/6K1 b - - 0 40")
+    with make_player("human:2400") as player:
+        assert [player.play(board).resigns for _ in range(3)][-1]
+        assert [player.accepts_draw(board, colour) for colour in (chess.WHITE, chess.BLACK)] == [False, True]
+        assert not player.play(chess.Board()).resigns
+
+
+def test_human_time_is_kept_within_the_clock():
+    board = game("human,seed=3", plies=24)
+    longest = {}
+    with make_player("human,humantime=true,seed=1") as player:
+        for clock in (1800, 20, 1):
+            control, waits = Control(), []
+            control.wait = waits.append
+            for _ in range(30):
+                player.play(board, Limits(clock=clock), control=control)
+            longest[clock] = max(waits)
+    assert longest[1] == 0
+    assert 0.3 < longest[20] < 3 < longest[1800]
+
+
+@pytest.fixture
+def flank_player(tmp_path):
+    """Forty games by someone who always opens 1. h4."""
+    games = []
+    for seed in range(40):
+        board = chess.Board()
+        board.push_san("h4")
+        games.append(chess.pgn.Game.from_board(game(f"human,seed={seed + 1}", board, 12)))
+        games[-1].headers.update(White="Flank, Fan", Black=f"Rival {seed}", WhiteElo="1300", Site="lichess.org")
+    (path := tmp_path / "games.pgn").write_text("\n\n".join(map(str, games)))
+    return path
+
+
+def test_a_profile_learns_an_opening(kibitz, flank_player, tmp_path):
+    profile = tmp_path / "fan.profile"
+    (found,) = kibitz.json("personalise", flank_player, "--name", "flank fan", "--out", profile)
+    gain = found["held_out"]["all moves"]
+    assert (found["name"], found["rating"], found["games"], gain["games"]) == ("Flank, Fan", 1300, 40, 8)
+    assert gain["after"] > gain["before"]
+    assert game(f"human,profile={profile},style=typical", plies=1).peek().uci() == "h2h4"
+    assert "Flank, Fan (40)" in kibitz.error("personalise", flank_player, "--name", "nobody", "--out", profile)
+
+
+def test_random_moves_are_rated_low_whatever_the_tags_say(kibitz, tmp_path, rated_games):
+    (path := tmp_path / "games.pgn").write_text(rated_games(6))
+    (found,) = kibitz.json("rating", path, "--name", "first", "--pool", "lichess.org")
+    assert found["low"] < found["rating"] < 1000
