@@ -21,7 +21,7 @@ def test_a_suite_scores_each_kind_of_question(kibitz, tmp_path):
 def test_the_protocol_skips_the_opening_and_the_scramble_and_shows_no_later_clock():
     clocks = [*range(59, 49, -1), 40, 45, 29, 44, 28, 43]
     moves = " ".join(
-        f"{san} {{[%clk 0:00:{left}]}}" for san, left in zip("Nf3 Nf6 Ng1 Ng8".split() * 4, clocks, strict=True)
+        f"{san} {{[%clk 0:00:{left}]}}" for san, left in zip(["Nf3", "Nf6", "Ng1", "Ng8"] * 4, clocks, strict=True)
     )
     (game,) = read_games(f'[WhiteElo "1200"]\n[BlackElo "1800"]\n\n{moves} 1-0'.encode())
     seen = [

@@ -52,7 +52,9 @@ def test_the_server_judges_the_rules_and_a_game_survives_a_kill(server, client):
 
 def test_a_repetition_is_claimed_and_the_game_saved(client):
     client.post("/play", json={"opponent": None})
-    claims = [client.post("/play/move", json={"uci": uci}).json()["claim"] for uci in "g1f3 g8f6 f3g1 f6g8".split() * 2]
+    claims = [
+        client.post("/play/move", json={"uci": uci}).json()["claim"] for uci in ["g1f3", "g8f6", "f3g1", "f6g8"] * 2
+    ]
     assert claims == [False] * 7 + [True]
     state = client.post("/play/draw").json()
     assert state["over"]["cause"] == "repetition"

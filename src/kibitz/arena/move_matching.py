@@ -8,7 +8,7 @@ import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import chess
@@ -65,7 +65,7 @@ def questions(game: Game) -> Iterator[tuple[chess.Board, Context, chess.Move]]:
                     rating=who[0],
                     opponent_rating=who[1],
                     pool=pool,
-                    time_control=control and str(control),
+                    time_control=str(control) if control else None,
                     clock=own,
                     opponent_clock=other,
                 ),
@@ -131,7 +131,7 @@ def by_band(rows: NDArray[Any], edges: Sequence[int] = BANDS) -> dict[str, NDArr
     """Unrated players are in no band."""
     names = [
         f"<{edges[0]}",
-        *(f"{low}-{high - 1}" for low, high in zip(edges, edges[1:], strict=False)),
+        *(f"{low}-{high - 1}" for low, high in pairwise(edges)),
         f"{edges[-1]}+",
     ]
     bands = np.searchsorted(edges, rows["rating"], side="right")

@@ -60,7 +60,8 @@ def load_drill(library: Library, number: int) -> Drill:
 
 def next_drill(library: Library, player: str, now: datetime.datetime | None = None) -> Drill | None:
     """One that is due, or else the new one that most of the player's peers would have got right."""
-    query = "SELECT id FROM drills WHERE player_key = ? AND (due IS NULL OR due <= ?) ORDER BY due IS NULL, due, avoided DESC LIMIT 1"
+    query = """SELECT id FROM drills WHERE player_key = ? AND (due IS NULL OR due <= ?)
+        ORDER BY due IS NULL, due, avoided DESC LIMIT 1"""
     row = library.database.execute(query, [name_key(player), (now or _now()).timestamp()]).fetchone()
     return load_drill(library, row["id"]) if row else None
 
@@ -68,11 +69,13 @@ def next_drill(library: Library, player: str, now: datetime.datetime | None = No
 def drill_counts(library: Library, player: str) -> dict[str, int]:
     run, key = library.database.execute, name_key(player)
     cards = run(
-        "SELECT count(*) - count(due) AS new, total(due <= ?) AS due, count(*) AS total FROM drills WHERE player_key = ?",
+        "SELECT count(*) - count(due) AS new, total(due <= ?) AS due, count(*) AS total "
+        "FROM drills WHERE player_key = ?",
         [_now().timestamp(), key],
     )
     tries = run(
-        "SELECT count(*) AS attempts, total(solved) AS solved FROM attempts JOIN drills ON drill = id WHERE player_key = ?",
+        "SELECT count(*) AS attempts, total(solved) AS solved "
+        "FROM attempts JOIN drills ON drill = id WHERE player_key = ?",
         [key],
     )
     return {name: int(count) for name, count in (dict(cards.fetchone()) | dict(tries.fetchone())).items()}

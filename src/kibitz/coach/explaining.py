@@ -80,7 +80,7 @@ def explain_move(board: chess.Board, move: chess.Move, best: Line, reply: Line) 
     kept, left = better.final_lead(), -worse.final_lead()
     lost, missed = min(kept, start) - left, kept - max(left, start)
     allowed = find_tactic(worse, -start) if lost > 0 else None
-    overlooked = find_tactic(better, start) if missed > 0 else None
+    overlooked = find_tactic(better, start) if missed > max(lost, 0) else None
     if allowed and (lost >= missed or not overlooked):
         return Reason(allowed.motif, f"This loses {_amount(lost)}: {_told(worse, allowed)}.")
     if overlooked:

@@ -23,7 +23,8 @@ from kibitz.formats.pgn.reading import read_games
 from kibitz.models.human.person import name_key, unknown_name
 
 _AT_ONCE, _MOST_WORDS = 500, 12
-_LISTED = "id, moment, white, black, white_rating, black_rating, result, plies, opening, time_control, white_accuracy, black_accuracy, reviews.game IS NOT NULL AS reviewed"
+_LISTED = """id, moment, white, black, white_rating, black_rating, result, plies, opening, time_control,
+    white_accuracy, black_accuracy, reviews.game IS NOT NULL AS reviewed"""
 _NEWEST = "ORDER BY moment DESC, id DESC"
 
 
@@ -167,8 +168,10 @@ class Library:
             f"SELECT {side}_key AS key, count(*) AS games, max(id) AS id FROM games GROUP BY 1"
             for side in ("white", "black")
         )
-        busiest = f"SELECT key, sum(games) AS games, max(id) AS id FROM ({sides}) WHERE key != '?' GROUP BY 1 ORDER BY 2 DESC LIMIT ?"
-        query = f"SELECT iif(white_key = key, white, black), busiest.games FROM ({busiest}) AS busiest JOIN games USING (id) ORDER BY 2 DESC"
+        busiest = f"""SELECT key, sum(games) AS games, max(id) AS id FROM ({sides})
+            WHERE key != '?' GROUP BY 1 ORDER BY 2 DESC LIMIT ?"""
+        query = f"""SELECT iif(white_key = key, white, black), busiest.games
+            FROM ({busiest}) AS busiest JOIN games USING (id) ORDER BY 2 DESC"""
         return Counter(dict(map(tuple, self.database.execute(query, [most]))))
 
     def player(self, name: str | None) -> str:
@@ -184,7 +187,8 @@ class Library:
 
     def games_of(self, name: str, most: int = -1) -> list[dict[str, Any]]:
         """Newest first, with the `colour` that they had."""
-        query = f"SELECT {_LISTED}, iif(white_key = ?1, 'white', 'black') AS colour FROM games LEFT JOIN reviews ON game = id WHERE white_key = ?1 OR black_key = ?1 {_NEWEST} LIMIT ?2"
+        query = f"""SELECT {_LISTED}, iif(white_key = ?1, 'white', 'black') AS colour
+            FROM games LEFT JOIN reviews ON game = id WHERE white_key = ?1 OR black_key = ?1 {_NEWEST} LIMIT ?2"""
         return [dict(row) for row in self.database.execute(query, [name_key(name), most])]
 
     def review(self, number: int) -> Review | None:
@@ -202,7 +206,8 @@ class Library:
             )
             self.database.execute("INSERT OR IGNORE INTO reviews SELECT id, ?, ?, ? FROM games WHERE id = ?", row)
             self.database.executemany(
-                "INSERT OR IGNORE INTO drills (game, ply, player_key, avoided) SELECT id, ?, iif(?, white_key, black_key), ? FROM games WHERE id = ?",
+                "INSERT OR IGNORE INTO drills (game, ply, player_key, avoided) "
+                "SELECT id, ?, iif(?, white_key, black_key), ? FROM games WHERE id = ?",
                 [
                     (ply, move.colour == "white", move.avoided, number)
                     for ply, move in enumerate(review.moves)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import chess
 
-from kibitz.coach.lines import Played, is_defended, is_loose, named, value_at
+from kibitz.coach.lines import TRUSTED_PLIES, Played, is_defended, is_loose, named, value_at
 
 HANGING, FORK, PIN, SKEWER, DISCOVERY, TRAP, DEFENDER = (
     "hanging piece",
@@ -29,7 +29,8 @@ LATEST_PAYOFF = 6
 
 @dataclass(frozen=True)
 class Tactic:
-    motif: str
+    motif: str | None
+    """None for a pawn that merely hangs."""
     ply: int
     """Of the move that makes it."""
     effect: str
@@ -37,7 +38,7 @@ class Tactic:
 
 
 def is_back_rank_mate(board: chess.Board) -> bool:
-    """Mate along the first rank, to a king shut in by its own men."""
+    """Mate along the first rank, to a king that only its own men shut in."""
     king, first = board.king(board.turn), chess.BB_RANK_1 if board.turn else chess.BB_RANK_8
     if (
         king is None
@@ -46,16 +47,20 @@ def is_back_rank_mate(board: chess.Board) -> bool:
         or not board.checkers_mask() & first
     ):
         return False
-    return not chess.BB_KING_ATTACKS[king] & ~first & ~board.occupied_co[board.turn]
+    flights = chess.SquareSet(chess.BB_KING_ATTACKS[king] & ~first)
+    return all(board.color_at(each) == board.turn and not board.is_attacked_by(not board.turn, each) for each in flights)
 
 
 def _fork(line: Played, payoff: int) -> Tactic | None:
-    capture = line.moves[payoff]
-    made = next((ply for ply in range(payoff - 2, -1, -2) if line.moves[ply].to_square == capture.from_square), None)
-    if made is None:
-        return None
-    board, square = line.boards[made + 1], capture.from_square
-    if board.piece_type_at(square) == chess.KING or is_loose(board, square):
+    """The forker takes one of its prey, or a dearer one takes it and is taken in turn."""
+    capture, reply = line.moves[payoff], line.moves[payoff - 1]
+    if reply.to_square == capture.to_square == line.moves[payoff - 2].to_square:
+        made, square, victim = payoff - 2, capture.to_square, reply.from_square
+    else:
+        square, victim = capture.from_square, capture.to_square
+        made = next((ply for ply in range(payoff - 2, -1, -2) if line.moves[ply].to_square == square), -1)
+    board = line.boards[made + 1]
+    if made < 0 or board.piece_type_at(square) == chess.KING or is_loose(board, square):
         return None
     prey = [
         each
@@ -63,10 +68,10 @@ def _fork(line: Played, payoff: int) -> Tactic | None:
         if value_at(board, each) > value_at(board, square)
         or not (is_defended(board, each) or square in board.attacks(each))
     ]
-    if len(prey) < 2 or capture.to_square not in prey:
+    if len(prey) < 2 or victim not in prey:
         return None
-    other = max((each for each in prey if each != capture.to_square), key=lambda each: value_at(board, each))
-    return Tactic(FORK, made, f"forks {named(board, other)} and {named(board, capture.to_square)}")
+    other = max((each for each in prey if each != victim), key=lambda each: value_at(board, each))
+    return Tactic(FORK, made, f"forks {named(board, other)} and {named(board, victim)}")
 
 
 def _skewer(line: Played, payoff: int) -> Tactic | None:
@@ -82,23 +87,24 @@ def _skewer(line: Played, payoff: int) -> Tactic | None:
 
 
 def _discovery(line: Played, payoff: int) -> Tactic | None:
-    opening, capture, board = line.moves[payoff - 2], line.moves[payoff], line.boards[payoff - 1]
-    if line.boards[payoff - 2].is_castling(opening):
-        return None
-    if uncovered := board.checkers() - chess.SquareSet([opening.to_square]):
-        return Tactic(DISCOVERY, payoff - 2, f"uncovers a check from {named(board, uncovered.pop())}")
-    was_in_way = chess.between(capture.from_square, capture.to_square) & chess.BB_SQUARES[opening.from_square]
-    if (
-        not was_in_way
-        or opening.to_square in (capture.from_square, capture.to_square)
-        or line.moves[payoff - 1].to_square == capture.to_square
-    ):
-        return None
-    return Tactic(
-        DISCOVERY,
-        payoff - 2,
-        f"uncovers an attack by {named(board, capture.from_square)} on {named(board, capture.to_square)}",
-    )
+    capture = line.moves[payoff]
+    for made in range(payoff - 2, -1, -2):
+        opening, board = line.moves[made], line.boards[made + 1]
+        if line.boards[made].is_castling(opening):
+            continue
+        uncovered = board.checkers() - chess.SquareSet([opening.to_square])
+        if uncovered and (made == payoff - 2 or opening.to_square == capture.from_square):
+            return Tactic(DISCOVERY, made, f"uncovers a check from {named(board, uncovered.pop())}")
+        was_in_way = chess.between(capture.from_square, capture.to_square) & chess.BB_SQUARES[opening.from_square]
+        if was_in_way and _stay(line, made, payoff, capture.from_square, capture.to_square):
+            hunter, prey = named(board, capture.from_square), named(board, capture.to_square)
+            return Tactic(DISCOVERY, made, f"uncovers an attack by {hunter} on {prey}")
+    return None
+
+
+def _stay(line: Played, first: int, last: int, *squares: chess.Square) -> bool:
+    """Whether the pieces on these squares stand there from one ply to another."""
+    return not any(move.to_square in squares for move in line.moves[first:last])
 
 
 def _victim_before(line: Played, payoff: int) -> chess.Square:
@@ -107,18 +113,27 @@ def _victim_before(line: Played, payoff: int) -> chess.Square:
     return last.from_square if last.to_square == target else target
 
 
+def _pinned_to(board: chess.Board, square: chess.Square) -> tuple[chess.Square, chess.Square] | None:
+    """The piece that pins the one on `square`, and the dearer one behind it."""
+    colour = bool(board.color_at(square))
+    for pinner in board.attackers(not colour, square) & (board.bishops | board.rooks | board.queens):
+        for behind in chess.SquareSet(chess.ray(pinner, square) & board.occupied_co[colour]):
+            is_dearer = value_at(board, behind) > max(value_at(board, square), value_at(board, pinner))
+            if is_dearer and chess.between(pinner, behind) & board.occupied == chess.BB_SQUARES[square]:
+                return pinner, behind
+    return None
+
+
 def _pin(line: Played, payoff: int) -> Tactic | None:
-    """A piece that cannot get away, because its king is behind it."""
-    board, square = line.boards[payoff - 1], _victim_before(line, payoff)
-    if (
-        board.color_at(square) != board.turn
-        or not board.is_pinned(board.turn, square)
-        or board.piece_type_at(square) == chess.PAWN
-    ):
+    """A piece that cannot get away, because its king or a dearer piece is behind it."""
+    board, square, target = line.boards[payoff - 1], _victim_before(line, payoff), line.moves[payoff - 2].to_square
+    if board.is_check() or board.color_at(square) != board.turn or value_at(board, square) == 1:
         return None
-    if line.boards[payoff - 2].is_pinned(board.turn, square):
-        return Tactic(PIN, payoff - 2, f"attacks {named(board, square)}, which is pinned to the king")
-    return Tactic(PIN, payoff - 2, f"pins {named(board, square)} to the king")
+    if not (pin := _pinned_to(board, square)) or square not in board.attacks(target):
+        return None
+    pinned, behind = named(board, square), named(board, pin[1])
+    effect = f"pins {pinned} to {behind}" if pin[0] == target else f"attacks {pinned}, which is pinned to {behind}"
+    return Tactic(PIN, payoff - 2, effect)
 
 
 def _pinned_defender(line: Played, payoff: int) -> Tactic | None:
@@ -150,12 +165,47 @@ def _trap(line: Played, payoff: int) -> Tactic | None:
 
 
 def _removed_defender(line: Played, payoff: int) -> Tactic | None:
-    board, guard, square = line.boards[payoff - 2], line.moves[payoff - 2].to_square, line.moves[payoff].to_square
-    if board.color_at(square) != (not line.winner) or guard not in board.attackers(not line.winner, square):
+    """A defender is taken, or has to leave its post to answer a capture or a check."""
+    board, square = line.boards[payoff - 2], line.moves[payoff].to_square
+    if not _stay(line, payoff - 2, payoff, square) or board.color_at(square) != (not line.winner):
         return None
-    if is_defended(line.boards[payoff], square) or board.is_check() or line.moves[payoff - 1].to_square != guard:
+    defenders, is_forcing = board.attackers(not line.winner, square), line.is_noisy(payoff - 2) or line.boards[payoff - 1].is_check()
+    if is_defended(line.boards[payoff], square) or not is_forcing:
         return None
-    return Tactic(DEFENDER, payoff - 2, f"removes {named(board, guard)}, which defends {named(board, square)}")
+    for verb, guard in (("removes", line.moves[payoff - 2].to_square), ("draws away", line.moves[payoff - 1].from_square)):
+        if guard in defenders:
+            return Tactic(DEFENDER, payoff - 2, f"{verb} {named(board, guard)}, which defends {named(board, square)}")
+    return None
+
+
+def _left_loose(line: Played, payoff: int) -> Tactic | None:
+    """A piece that could have been taken at once, and is taken after some other moves."""
+    square = line.moves[payoff].to_square
+    if _stay(line, 0, payoff, square) and line.boards[0].piece_at(square) and is_loose(line.boards[0], square):
+        return _plain_capture(line, payoff)
+    return None
+
+
+def _exchange(line: Played, payoff: int) -> Tactic | None:
+    """Captures on one square, which end in the winner's favour."""
+    square, first = line.moves[payoff].to_square, payoff
+    while first and line.is_noisy(first - 2) and line.moves[first - 2].to_square == line.moves[first - 1].to_square == square:
+        first -= 2
+    effect = f"starts an exchange on {chess.square_name(square)} that wins material"
+    return Tactic(EXCHANGE, first, effect) if first < payoff else None
+
+
+def _passer(line: Played) -> Tactic | None:
+    """A pawn that promotes, or that costs a piece on the brink of it."""
+    for ply, move in enumerate(line.moves[: 2 * TRUSTED_PLIES]):
+        board, brink = line.boards[ply], chess.BB_RANK_7 if line.winner else chess.BB_RANK_2
+        if board.turn == line.winner and move.promotion:
+            return Tactic(PROMOTION, ply, "promotes")
+        is_pawn_taken = board.pieces_mask(chess.PAWN, line.winner) & brink & chess.BB_SQUARES[move.to_square]
+        is_retaken = ply + 1 < len(line.moves) and line.moves[ply + 1].to_square == move.to_square
+        if is_pawn_taken and is_retaken and ply < TRUSTED_PLIES:
+            return Tactic(PROMOTION, ply, "gives up a piece to stop the pawn")
+    return None
 
 
 def _plain_capture(line: Played, payoff: int) -> Tactic | None:
@@ -163,16 +213,14 @@ def _plain_capture(line: Played, payoff: int) -> Tactic | None:
     if not board.piece_at(move.to_square):
         return None
     if not is_defended(board, move.to_square):
-        return Tactic(HANGING, payoff, f"takes {named(board, move.to_square)}, which is undefended")
+        motif = HANGING if value_at(board, move.to_square) > 1 else None
+        return Tactic(motif, payoff, f"takes {named(board, move.to_square)}, which is undefended")
     cheaper = value_at(board, move.from_square) < value_at(board, move.to_square)
     if cheaper or len(board.attackers(line.winner, move.to_square)) > len(
         board.attackers(not line.winner, move.to_square)
     ):
-        return Tactic(
-            EXCHANGE,
-            payoff,
-            f"takes {named(board, move.to_square)}, which is {'worth more than its captor' if cheaper else 'outnumbered'}",
-        )
+        why = "worth more than its captor" if cheaper else "outnumbered"
+        return Tactic(EXCHANGE, payoff, f"takes {named(board, move.to_square)}, which is {why}")
     return None
 
 
@@ -183,6 +231,9 @@ _PREPARED: tuple[Callable[[Played, int], Tactic | None], ...] = (
     _pin,
     _trap,
     _removed_defender,
+    _pinned_defender,
+    _left_loose,
+    _exchange,
 )
 
 
@@ -198,13 +249,7 @@ def find_tactic(line: Played, start: int) -> Tactic | None:
             return Tactic(PROMOTION, payoff, "promotes")
         if not line.is_noisy(payoff) or kept < (1 if is_large or gain < 2 else gain):
             continue
-        if payoff == 0:
-            return _pinned_defender(line, 0) or _plain_capture(line, 0)
-        found = next(filter(None, (check(line, payoff) for check in _PREPARED)), None) or _pinned_defender(line, payoff)
-        is_one_exchange = all(move.to_square == line.moves[0].to_square for move in line.moves[: payoff + 1])
-        if not found and is_one_exchange and line.is_noisy(0):
-            return Tactic(
-                EXCHANGE, 0, f"starts an exchange on {chess.square_name(line.moves[0].to_square)} that wins material"
-            )
-        return found
-    return None
+        checks = _PREPARED if payoff else (_pinned_defender, _plain_capture)
+        if found := next(filter(None, (check(line, payoff) for check in checks)), None):
+            return found
+    return _passer(line)

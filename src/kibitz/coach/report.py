@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -108,7 +109,7 @@ def _motifs(games: list[list[MoveReview]]) -> list[Motif]:
 
 def make_report(library: Library, player: str) -> Report:
     """From the reviews that are stored, of the player's latest games."""
-    games, by_opening, accuracies = [], defaultdict(list), []
+    games, by_opening, accuracies = [], defaultdict(list), list[float]()
     rows = library.games_of(player)
     for row in [row for row in rows if row["reviewed"]][:MOST_GAMES]:
         if review := library.review(row["id"]):
@@ -136,9 +137,10 @@ def review_missing(
 ) -> None:
     """Each review is stored as soon as it is made, and none is made twice."""
     numbers = [row["id"] for row in rows if not row["reviewed"]]
+
+    def show(done: int, share: float) -> None:
+        progress((done + share) / len(numbers))
+
     for done, number in enumerate(numbers):
         if library.review(number) is None:
-            library.keep_review(
-                number,
-                reviewer.review(library.game(number), lambda share, done=done: progress((done + share) / len(numbers))),
-            )  # type: ignore[misc]
+            library.keep_review(number, reviewer.review(library.game(number), partial(show, done)))

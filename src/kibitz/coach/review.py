@@ -1,7 +1,7 @@
 """Reviewing a game: the engine's verdict on every move, and the human model's on how hard it was."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import chess
@@ -74,7 +74,7 @@ class Review:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"moves": [MoveReview(**move) for move in stored["moves"]]})
+        return replace(cls(**stored), moves=[MoveReview(**move) for move in stored["moves"]])
 
 
 def _score(line: Line) -> Score:

@@ -4,6 +4,7 @@ import os
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import chess
 import chess.syzygy
@@ -11,7 +12,7 @@ import chess.syzygy
 from kibitz.errors import FormatError
 from kibitz.rules.draws import FIFTY_MOVES
 
-_CERTAIN = 1000
+_CERTAIN, _MOST_MEN = 1000, 7
 
 
 @dataclass(frozen=True)
@@ -26,21 +27,20 @@ class Tablebases:
     """The tables in `folders`, which are separated as in PATH. Raises FormatError."""
 
     def __init__(self, folders: str) -> None:
-        self._tables = chess.syzygy.Tablebase()
+        self._tables, found = chess.syzygy.Tablebase(), 0
         for folder in filter(None, folders.split(os.pathsep)):
             try:
-                self._tables.add_directory(os.path.expanduser(folder.strip()))  # noqa: PTH111 (a string is wanted)
+                found += self._tables.add_directory(Path(folder.strip()).expanduser())
             except OSError:  # xboard drops an engine that says "No such file" or "Permission denied"
                 raise FormatError(f"there is no readable folder of tablebases at {folder}") from None
-        if not self._tables.wdl:
+        if not found:
             raise FormatError(f"there are no Syzygy tables in {folders}")
-        self._men = max(len(name) - 1 for name in self._tables.wdl)
 
     def close(self) -> None:
         self._tables.close()
 
     def _rank(self, board: chess.Board, move: chess.Move) -> int:
-        """Over _CERTAIN for a win and under its negative for a loss. The faster to a capture or pawn move, the further."""
+        """Beyond ±_CERTAIN for a win or a loss, and the further the sooner a capture or pawn move comes."""
         board.push(move)
         try:
             if board.is_checkmate():
@@ -57,7 +57,7 @@ class Tablebases:
 
     def judge(self, board: chess.Board, moves: Sequence[chess.Move]) -> Verdict | None:
         """None where no table applies. Raises FormatError for a damaged table."""
-        if board.occupied.bit_count() > self._men or board.castling_rights:
+        if board.occupied.bit_count() > _MOST_MEN or board.castling_rights:
             return None
         try:
             ranks = {move: self._rank(board, move) for move in moves}

@@ -24,7 +24,7 @@ class Opening:
 
 
 def _table(name: str) -> list[dict[str, str]]:
-    with (files("ocn") / "data" / name).open(encoding="utf-8", newline="") as file:
+    with (files("ocn") / "data" / name).open(encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t"))
 
 

@@ -6,7 +6,7 @@ from kibitz.rules.conversion import encode, position_of
 
 
 class Past:
-    """`starts` holds one position, and `codes` the moves from it. A board that continues the last costs only its new moves."""
+    """`starts` holds one position, and `codes` the moves from it. Only a board's new moves cost time."""
 
     def __init__(self) -> None:
         self._board, self.root = chess.Board(), chess.Board()

@@ -1,7 +1,9 @@
 """Operations on LANES floats at once. LLVM would unroll loops this short before it thought of vectorising them."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 
 from kibitz.native.bits import call_llvm
@@ -9,6 +11,8 @@ from kibitz.native.kernels import primitive
 from kibitz.native.layout import F32, Array, as_numpy
 
 LANES = 32
+single = cast(Callable[[float], F32], np.float32)
+"""A float of 32 bits, where a literal would widen the arithmetic to 64."""
 _INDEX = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 

@@ -55,14 +55,14 @@ def _refuse_mixed_signs(typed: Any) -> None:
                 names = [value.lhs.name, value.rhs.name]
             else:
                 continue
-            kinds = {types.unliteral(typed.typemap[name]) for name in names}
+            kinds = {types.misc.unliteral(typed.typemap[name]) for name in names}
             if types.uint64 in kinds and kinds & {types.int64, types.float64}:
                 raise TypeError(f"{assignment.loc}: U64 is mixed with int; use signed(), unsigned() or a U64 constant")
 
 
 def _signature(routine: Routine) -> Any:
     if isinstance(routine.result, tuple):
-        result = types.Tuple([value_type(part) for part in routine.result])
+        result = types.containers.Tuple([value_type(part) for part in routine.result])
     else:
         result = value_type(routine.result) if routine.result else types.none
     return result(*map(value_type, routine.parameters))
@@ -74,7 +74,7 @@ def _as_numba_sees(value: Any) -> Any:
     if isinstance(value, Routine):
         return _call(value)
     if isinstance(value, type) and issubclass(value, Struct):
-        return _allocation(value)
+        return _allocation(value)  # type: ignore[arg-type]
     return value
 
 

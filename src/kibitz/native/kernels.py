@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, partial, update_wrapper
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar, cast, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class Routine:
     @cached_property
     def result(self) -> Shape | tuple[Shape, ...] | None:
         hint = self.function.__annotations__["return"]
-        if get_origin(hint) is tuple:
+        if getattr(hint, "__origin__", None) is tuple:
             return tuple(passed_as(shape_of(part)) for part in get_args(hint))
         return None if hint is None else passed_as(shape_of(hint))
 

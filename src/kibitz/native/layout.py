@@ -97,7 +97,7 @@ def shape_of(hint: Any, lengths: tuple[int, ...] = ()) -> Shape:
     if get_origin(hint) is Array:
         return Row(shape_of(get_args(hint)[0], lengths[1:]), lengths[0] if lengths else None)
     if issubclass(hint, Struct):
-        return hint.shape
+        return cast(Record, hint.shape)
     return Number(np.dtype({int: np.int64, float: np.float64, bool: np.bool_}[hint]))
 
 

@@ -19,7 +19,7 @@ BYTE, WORD = ir.IntType(8), ir.IntType(64)
 ADDRESS = BYTE.as_pointer()
 
 
-class Reference(types.Type):  # type: ignore[misc]
+class Reference(types.Type):
     """The Numba type of a struct or an array."""
 
     def __init__(self, shape: Row | Record) -> None:

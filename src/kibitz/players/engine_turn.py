@@ -45,7 +45,7 @@ def think(team: Team, turn: Turn, line_count: int, overhead: float, verdict: Ver
     """With a tablebase's verdict, only the moves that keep it are searched."""
     limits, budget = turn.limits, _budget(team, turn.limits, overhead)
     moves = [encode(turn.board, move) for move in (verdict or turn).moves]
-    stopwatch, is_out_of_time = Stopwatch(budget and budget.limit, team.stop), False
+    stopwatch, is_out_of_time = Stopwatch(budget.limit if budget else None, team.stop), False
 
     def follow_signals() -> None:
         if not turn.control.pondering:

@@ -111,9 +111,9 @@ class Human(Player):
         )
         by_clock = TimeControl(self._first_clock, limits.increment) if self._first_clock else BLITZ
         return Setting(
-            rating=int(pick(ELO, context.rating, profile and profile.rating)),
+            rating=int(pick(ELO, context.rating, profile.rating if profile else None)),
             opponent=int(opponent[1]) if opponent and opponent[1] else context.opponent_rating,
-            pool=str(pick(POOL, context.pool if context.pool in POOLS else None, profile and profile.pool)),
+            pool=str(pick(POOL, context.pool if context.pool in POOLS else None, profile.pool if profile else None)),
             time_control=next(filter(None, named), by_clock),
             clock=clock,
             opponent_clock=clock if context.opponent_clock is None else context.opponent_clock,

@@ -10,6 +10,7 @@ from dataclasses import astuple, dataclass
 
 import chess
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.evaluation.chances import win_percent
 from kibitz.evaluation.scores import DECISIVE
@@ -84,8 +85,14 @@ def choose(team: Team, board: chess.Board, chances: Mapping[chess.Move, float], 
         return Choice(
             dict.fromkeys(_search(team, board, list(chances), 1, FINISHING_DEPTH, FINISHING_NODES), 1.0), best
         )
-    shares, lost = np.array([chances[move] for move in lines]) + 1e-12, win_percent(best) - win_percent(scores)
+    shares = weigh(np.array([chances[move] for move in lines]), win_percent(best) - win_percent(scores), notch)
+    return Choice(dict(zip(lines, shares.tolist(), strict=True)), best)
+
+
+def weigh(shares: NDArray[np.float64], lost: NDArray[np.float64], notch: Notch) -> NDArray[np.float64]:
+    """How often to play each move, from how often people do and the points of win chance that it loses."""
+    shares = shares + 1e-12
     is_sound = lost < BLUNDER
     sharpened = is_sound * shares**notch.sharpness * np.exp(-notch.guidance * lost)
     shares = np.where(is_sound, sharpened / sharpened.sum() * shares[is_sound].sum(), notch.blunders * shares)
-    return Choice(dict(zip(lines, (shares / shares.sum()).tolist(), strict=True)), best)
+    return np.asarray(shares / shares.sum())

@@ -38,7 +38,7 @@ def compile_progress(say: Callable[[str], None] | None = None) -> Iterator[None]
 
 
 class Show(Protocol):
-    def __call__(self, done: float | None, status: str = "", /) -> None:
+    def __call__(self, done: float | None, status: str = "") -> None:
         """`done` is a share of the work, where that is known."""
 
 

@@ -32,12 +32,12 @@ UNTIMED_SECONDS = 1.0
 class Terms(BaseModel):
     opponent: Text | None = "human"
     """None is two people at one board."""
-    rating: int = Field(1500, ge=600, le=2600)
+    rating: int = Field(default=1500, ge=600, le=2600)
     colour: Literal["white", "black", "random"] = "white"
     name: Text = ""
     other_name: Text = ""
-    base: float = Field(0, ge=0, le=36_000)
-    increment: float = Field(0, ge=0, le=600)
+    base: float = Field(default=0, ge=0, le=36_000)
+    increment: float = Field(default=0, ge=0, le=600)
     human_time: bool = True
     fen: Text = ""
     chess960: bool = False

@@ -31,7 +31,7 @@ class Path(BaseModel):
 
     fen: Text = "start"
     chess960: bool = False
-    moves: list[Text] = Field([], max_length=MOST_PLIES)
+    moves: list[Text] = Field(default=[], max_length=MOST_PLIES)
 
     def board(self) -> chess.Board:
         board = parse_fen(self.fen, chess960=self.chess960)
@@ -69,7 +69,7 @@ def view_of(board: chess.Board) -> dict[str, Any]:
 class Node(BaseModel):
     """Nodes come after their parents, and a main line's before its alternatives. The first is the root."""
 
-    parent: int = Field(0, ge=0)
+    parent: int = Field(default=0, ge=0)
     uci: Text = ""
     san: Text = ""
     comment: str = ""
@@ -81,7 +81,7 @@ class Tree(BaseModel):
     chess960: bool = False
     ply: int = 0
     tags: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$")], str] = {}
-    nodes: list[Node] = Field([Node()], min_length=1, max_length=MOST_NODES)
+    nodes: list[Node] = Field(default=[Node()], min_length=1, max_length=MOST_NODES)
 
 
 def tree_of(game: chess.pgn.Game) -> Tree:

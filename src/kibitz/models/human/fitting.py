@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.models.activations import Floats
 from kibitz.models.human.model import HumanModel
-from kibitz.models.human.network import Floats, Output, log_softmax
+from kibitz.models.human.network import Output, log_softmax
 from kibitz.models.human.person import Person
 from kibitz.models.human.profile import SITUATIONS, SLOT_BITS, Profile, slots_of, surprises
 from kibitz.models.human.writing import UNIT
@@ -82,7 +84,7 @@ def _count_habits(evidence: Evidence) -> tuple[Floats, Floats]:
     sightings = np.stack([evidence.is_played, np.exp(evidence.logits)], 1)
     bounds = evidence.starts[np.searchsorted(evidence.games, np.arange(evidence.games[-1] + 2))]
     weight = 1.0
-    for start, end in zip(bounds, bounds[1:], strict=False):
+    for start, end in pairwise(bounds):
         weight *= 2 ** (1 / HALF_LIFE)  # in place of fading all that came before
         slots = evidence.slots[start:end]
         features[start:end] = surprises(counts[slots, 0] / weight, counts[slots, 1] / weight)

@@ -3,10 +3,8 @@
 import math
 from typing import Annotated
 
-import numpy as np
-
 from kibitz.native import F32, I32, Array, Struct, inline, kernel, shifted
-from kibitz.native.floats import LANES, add_scaled, clear, copy, dot
+from kibitz.native.floats import LANES, add_scaled, clear, copy, dot, single
 
 CANDIDATES = 8
 """How many moves of a position get a closer look."""
@@ -34,7 +32,7 @@ def sum_rows(table: Array[F32], width: int, bags: Array[I32], count: int, size: 
             for place in range(bag * size, (bag + 1) * size):
                 if bags[place] < 0:
                     break
-                add_scaled(lanes, shifted(table, bags[place] * width + column), np.float32(1))
+                add_scaled(lanes, shifted(table, bags[place] * width + column), single(1))
             copy(shifted(sums, bag * width + column), lanes)
 
 
@@ -69,12 +67,10 @@ def blend(target: Array[F32], rows: Array[F32], stride: int, weights: Array[F32]
 @inline
 def weigh(query: Array[F32], keys: Array[F32], real: int, weights: Array[F32]) -> None:
     """A softmax over the `real` candidates and one empty key, which lets a head attend to nothing."""
-    total = np.float32(1)
+    total = single(1)
     for candidate in range(CANDIDATES):
-        match = dot(query, shifted(keys, candidate * TOKEN)) * np.float32(SHARPNESS)
-        weights[candidate] = (
-            math.exp(min(max(match, np.float32(-30)), np.float32(30))) if candidate < real else np.float32(0)
-        )
+        match = dot(query, shifted(keys, candidate * TOKEN)) * single(SHARPNESS)
+        weights[candidate] = math.exp(min(max(match, single(-30)), single(30))) if candidate < real else single(0)
         total += weights[candidate]
     for candidate in range(CANDIDATES):
         weights[candidate] /= total

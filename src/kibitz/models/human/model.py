@@ -14,10 +14,11 @@ from kibitz.errors import FormatError
 from kibitz.evaluation.nnue import net_of
 from kibitz.formats.time_control import POOLS, TimeControl
 from kibitz.formats.weights import SHIPPED, load_weights
+from kibitz.models.activations import sigmoid
 from kibitz.models.human.batch import Describer
 from kibitz.models.human.book import Entry
 from kibitz.models.human.cases import Case, Corpus
-from kibitz.models.human.network import BLUNDER, LOSS, TIME, TIME_SPREAD, WIN, Network, Output, sigmoid
+from kibitz.models.human.network import BLUNDER, LOSS, TIME, TIME_SPREAD, WIN, Network, Output
 from kibitz.models.human.profile import Profile
 from kibitz.models.past import Past
 from kibitz.rules.conversion import decode

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.formats.weights import Tensors
+from kibitz.models.activations import Floats, relu, sigmoid
 from kibitz.models.human.batch import Batch, Describer, flat
 from kibitz.models.human.layers import CANDIDATES, HEADS, WIDTH, attend, sum_rows
 from kibitz.models.human.writing import UNIT
@@ -15,8 +16,6 @@ FIRST_WIDTH, BLOCKS = 64, 2
 WIN, DRAW, LOSS, BLUNDER, TIME, TIME_SPREAD = range(6)
 """The outlook's columns: logits of the mover's result and of a blunder; then, of log(1 + seconds), the mean and the
 logarithm of the deviation."""
-
-Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -34,17 +33,9 @@ def log_softmax(logits: Floats, starts: NDArray[np.int32]) -> Floats:
     return np.asarray(lowered - np.repeat(np.log(np.add.reduceat(np.exp(lowered), starts[:-1])), counts))
 
 
-def sigmoid(logits: NDArray[Any]) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
-
-
 def _normed(rows: Floats) -> Floats:
     rows = rows - rows.sum(1, keepdims=True) / rows.shape[1]
     return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows)[:, None] / rows.shape[1] + 1e-5))
-
-
-def _relu(rows: Floats) -> Floats:
-    return np.maximum(rows, 0, out=rows)
 
 
 class Network:
@@ -70,14 +61,14 @@ class Network:
         shares, mixed = np.empty((len(real), HEADS, CANDIDATES, CANDIDATES), np.float32), np.empty_like(tokens)
         attend(flat(self._dense(f"{name}.split", _normed(tokens))), flat(real), len(real), flat(shares), flat(mixed))
         tokens = tokens + self._dense(f"{name}.merge", mixed)
-        return tokens + self._dense(f"{name}.down", _relu(self._dense(f"{name}.up", _normed(tokens))))
+        return tokens + self._dense(f"{name}.down", relu(self._dense(f"{name}.up", _normed(tokens))))
 
     def run(self, describer: Describer, batch: Batch) -> Output:
         count, unit = len(batch.positions), np.float32(1 / UNIT)
-        seen = _relu(self._summed("position_table", batch.rows) + self._dense("position", batch.numbers * unit))
+        seen = relu(self._summed("position_table", batch.rows) + self._dense("position", batch.numbers * unit))
         early, late, numbers = self._dense("early", seen), self._dense("late", seen), batch.move_numbers * unit
-        first = _relu(self._dense("move", numbers) + self._summed("move_table", batch.move_rows) + early[batch.owners])
-        second = _relu(self._dense("hidden", first))
+        first = relu(self._dense("move", numbers) + self._summed("move_table", batch.move_rows) + early[batch.owners])
+        second = relu(self._dense("hidden", first))
         logits = self._dense("score", second)[:, 0]
 
         chosen = describer.candidates(batch, logits)
@@ -96,5 +87,5 @@ class Network:
         doubts = np.log(
             np.stack([at_risk, 1 - shares.sum(1), 1 - shares.max(1), (shares * shares).sum(1)], 1) + np.float32(0.01)
         )
-        outlook = self._dense("outlook", _relu(self._dense("summary", np.concatenate([seen, pooled, doubts], 1))))
+        outlook = self._dense("outlook", relu(self._dense("summary", np.concatenate([seen, pooled, doubts], 1))))
         return Output(batch, logits, outlook)

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from kibitz.errors import FormatError
 from kibitz.formats.time_control import POOLS
 from kibitz.formats.weights import load_weights, save_weights
+from kibitz.models.activations import Floats
 from kibitz.models.human.batch import Batch
 from kibitz.models.human.move_features import MOVE_NUMBERS
-from kibitz.models.human.network import Floats, Output, log_softmax
+from kibitz.models.human.network import Output, log_softmax
 from kibitz.models.human.writing import UNIT
 from kibitz.rules.pieces import PAWN
 
@@ -45,7 +46,7 @@ def slots_of(batch: Batch) -> NDArray[np.uint32]:
     moves[:, -1] >>= 16  # the piece and its square, from wherever it comes
     mixed = ((situations ^ situations >> 32) * _MIX + np.arange(SITUATIONS, dtype=np.uint64))[batch.owners]
     mixed = ((mixed ^ mixed >> 29) + moves * _MIX) * _MIX
-    return ((mixed ^ mixed >> 31) * _MIX >> 64 - SLOT_BITS).astype(np.uint32)
+    return np.asarray((mixed ^ mixed >> 31) * _MIX >> 64 - SLOT_BITS, np.uint32)
 
 
 def surprises(played: NDArray[Any], expected: NDArray[Any]) -> Floats:

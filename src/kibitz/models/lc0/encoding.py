@@ -57,7 +57,7 @@ def policy_place(move: int, side: int) -> int:
     if is_promotion(move) and promoted_to(move) != KNIGHT:
         piece = 2 * int(promoted_to(move) == QUEEN) + int(promoted_to(move) == BISHOP)
         return 64 * (64 + 3 * (across + 1) + piece) + origin
-    return 64 * _PLANE_OF_STEP[across + 7, (target >> 3) - (origin >> 3) + 7] + origin
+    return 64 * int(_PLANE_OF_STEP[across + 7, (target >> 3) - (origin >> 3) + 7]) + origin
 
 
 class _Line(Struct):

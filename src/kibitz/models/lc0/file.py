@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
-from numpy.typing import NDArray
 
 from kibitz.errors import FormatError
 from kibitz.files import replacing
+from kibitz.models.activations import Floats
 
 MAGIC, LARGEST = 0x1C0, 1 << 30
 EPSILON = 1e-5
@@ -62,8 +62,6 @@ _LIMITS = {
     ),
     "activation": (0, {1: "Mish activations"}),
 }
-
-Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -116,7 +114,7 @@ def net_message() -> Any:
 def _values(layer: Any) -> Floats:
     if layer.encoding > 1:
         raise ValueError("its layers are not 16-bit steps")
-    return (layer.low + (layer.high - layer.low) / 65535 * np.frombuffer(layer.steps, "<u2")).astype(np.float32)
+    return np.asarray(layer.low + (layer.high - layer.low) / 65535 * np.frombuffer(layer.steps, "<u2"), np.float32)
 
 
 def _dense(weights: Any, biases: Any) -> Affine:

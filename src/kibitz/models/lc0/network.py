@@ -7,8 +7,9 @@ import chess
 import numpy as np
 
 from kibitz.errors import FormatError
+from kibitz.models.activations import Floats, relu, sigmoid, softmax
 from kibitz.models.lc0.encoding import POLICY_PLANES, Question, classical_order, encode_positions
-from kibitz.models.lc0.file import Affine, Floats, Weights, read_weights
+from kibitz.models.lc0.file import Affine, Weights, read_weights
 from kibitz.models.past import Past
 from kibitz.rules.conversion import decode
 
@@ -48,17 +49,8 @@ class _Layer:
         return np.asarray(result.reshape(*shape, -1))
 
 
-def _relu(rows: Floats) -> Floats:
-    return np.maximum(rows, 0, out=rows)
-
-
 def _by_channel(rows: Floats) -> Floats:
     return rows.swapaxes(1, 2).reshape(len(rows), -1)
-
-
-def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(-1, keepdims=True))
-    return np.asarray(odds / odds.sum(-1, keepdims=True))
 
 
 class ResidualNet:
@@ -76,20 +68,20 @@ class ResidualNet:
 
     def run(self, planes: Floats) -> tuple[Floats, Floats]:
         """The policy's logits by `policy_place`, and the mover's chances to win, draw and lose."""
-        rows = _relu(self._input(planes))
+        rows = relu(self._input(planes))
         for first, second, excitation in self._blocks:
-            change = second(_relu(first(rows)))
+            change = second(relu(first(rows)))
             if excitation:
-                gates, width = excitation[1](_relu(excitation[0](change.sum(1) / 64)))[:, None], rows.shape[2]
-                change = change * (0.5 + 0.5 * np.tanh(gates[..., :width] / 2)) + gates[..., width:]
-            rows = _relu(rows + change)
+                gates, width = excitation[1](relu(excitation[0](change.sum(1) / 64)))[:, None], rows.shape[2]
+                change = change * sigmoid(gates[..., :width]) + gates[..., width:]
+            rows = relu(rows + change)
         if self._order is None:
-            policy = _by_channel(self._policy[1](_relu(self._policy[0](rows))))
+            policy = _by_channel(self._policy[1](relu(self._policy[0](rows))))
         else:
             policy = np.zeros((len(rows), 64 * POLICY_PLANES), np.float32)
-            policy[:, self._order] = self._policy[1](_by_channel(_relu(self._policy[0](rows))))
-        value = self._value[2](_relu(self._value[1](_by_channel(_relu(self._value[0](rows))))))
-        return policy, _softmax(value) if value.shape[1] == 3 else (1 + np.tanh(value) * [1, 0, -1]) * [0.5, 0, 0.5]
+            policy[:, self._order] = self._policy[1](_by_channel(relu(self._policy[0](rows))))
+        value = self._value[2](relu(self._value[1](_by_channel(relu(self._value[0](rows))))))
+        return policy, softmax(value) if value.shape[1] == 3 else (1 + np.tanh(value) * [1, 0, -1]) * [0.5, 0, 0.5]
 
     def judge(self, board: chess.Board) -> Opinion:
         """For a board that has passed `validate` and has a legal move."""
@@ -99,7 +91,7 @@ class ResidualNet:
         question = np.array([(0, 0, len(past.codes), pads)], Question.dtype)
         encoded = encode_positions(question, past.starts, np.array(past.codes, np.uint16))
         policy, wdl = self.run(encoded.planes)
-        shares = _softmax(policy[0, encoded.places[0, encoded.places[0] >= 0]])
+        shares = softmax(policy[0, encoded.places[0, encoded.places[0] >= 0]])
         order = np.argsort(-shares, kind="stable")
         moves = (decode(code, board.chess960) for code in encoded.moves[0, order].tolist())
         return Opinion(dict(zip(moves, shares[order].tolist(), strict=True)), tuple(wdl[0].tolist()))

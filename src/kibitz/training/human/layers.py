@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from kibitz.models.human.layers import CANDIDATES, HEADS, SHARPNESS, TOKEN, WIDTH, attend, blend, sum_rows
 from kibitz.native import F32, I32, Array, Struct, as_array, inline, kernel, shifted
-from kibitz.native.floats import LANES, add_scaled, dot
+from kibitz.native.floats import LANES, add_scaled, dot, single
 
 
 class Grid(Struct):
@@ -27,19 +27,19 @@ def spread_rows(table: Array[F32], width: int, bags: Array[I32], count: int, siz
                 break
             for column in range(0, width, LANES):
                 row = shifted(table, bags[place] * width + column)
-                add_scaled(row, shifted(terms, bag * width + column), np.float32(1))
+                add_scaled(row, shifted(terms, bag * width + column), single(1))
 
 
 @inline
 def _match_slopes(values: Array[F32], weights: Array[F32], slopes: Array[F32], matches: Array[F32]) -> None:
     """Carry the slopes of one head's output back through its softmax."""
     for candidate in range(CANDIDATES):
-        row, mean = candidate * CANDIDATES, np.float32(0)
+        row, mean = candidate * CANDIDATES, single(0)
         for other in range(CANDIDATES):
             matches[row + other] = dot(shifted(slopes, candidate * WIDTH), shifted(values, other * TOKEN))
             mean += weights[row + other] * matches[row + other]
         for other in range(CANDIDATES):
-            matches[row + other] = weights[row + other] * (matches[row + other] - mean) * np.float32(SHARPNESS)
+            matches[row + other] = weights[row + other] * (matches[row + other] - mean) * single(SHARPNESS)
 
 
 @kernel
@@ -99,12 +99,12 @@ class _Attention(torch.autograd.Function):
 
 def summed(table: Tensor, bags: NDArray[np.int32]) -> Tensor:
     """For each bag, the sum of the rows of `table` that it names."""
-    return torch.as_tensor(_SumRows.apply(table, bags))
+    return torch.as_tensor(_SumRows.apply(table, bags))  # type: ignore[no-untyped-call]
 
 
 def attention(tokens: Tensor, real: NDArray[np.int32]) -> Tensor:
     """Mix each position's candidates, of which the first `real` count."""
-    return torch.as_tensor(_Attention.apply(tokens, real))
+    return torch.as_tensor(_Attention.apply(tokens, real))  # type: ignore[no-untyped-call]
 
 
 def normed(rows: Tensor) -> Tensor:

@@ -52,7 +52,7 @@ class Syllabus:
         online, fide = shares[~is_fide].sum(dtype=float), shares[is_fide].sum(dtype=float)
         if online and fide:
             shares[is_fide] *= min(1, online * OVER_THE_BOARD / (1 - OVER_THE_BOARD) / fide)
-        return shares
+        return np.asarray(shares)
 
     def draw(self, number: int, *, validation: bool = False) -> tuple[NDArray[Any], NDArray[Any]]:
         """The games and plies of one pass, shuffled."""

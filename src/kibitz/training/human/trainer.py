@@ -65,7 +65,7 @@ def _side_losses(verdicts: Verdicts, lesson: Lesson, played: NDArray[np.intp]) -
 
 
 class Trainer:
-    """One run, which goes on from `checkpoint` if that exists. The features use the NNUE in `net`. Raises FormatError."""
+    """One run, which goes on from any `checkpoint`. The features use the NNUE in `net`. Raises FormatError."""
 
     def __init__(self, corpus: Corpus, recipe: Recipe, net: Path, checkpoint: Path) -> None:
         if not len(corpus.games):

@@ -47,7 +47,7 @@ class Block(nn.Module):
     def forward(self, planes: Tensor) -> Tensor:
         change = self.second(self.first(planes).relu_())
         gates, shifts = self.excite(self.squeeze(change.mean((2, 3))).relu_())[:, :, None, None].chunk(2, 1)
-        return (torch.addcmul(planes, gates.sigmoid(), change) + shifts).relu_()
+        return torch.relu_(torch.addcmul(planes, gates.sigmoid(), change) + shifts)
 
     def folded(self) -> file.Block:
         return file.Block(self.first.folded(), self.second.folded(), (_affine(self.squeeze), _affine(self.excite)))

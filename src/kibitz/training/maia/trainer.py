@@ -24,7 +24,7 @@ BATCH, HELD_OUT, VALIDATED = 256, 50, 5120
 BULLET = 180
 """Games with fewer seconds than this, at forty moves, are left out."""
 RESULT = 0.1
-"""The weight of the result's loss. A game's positions share one result, which few games would let the net learn by heart."""
+"""The weight of the result's loss: small, as the net could learn the results of few games by heart."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.native import F32, Array, aligned_zeros, as_array, fastmath
+from kibitz.native.floats import single
 
 _MEAN_MEMORY, _SQUARE_MEMORY = 0.9, 0.999
 
@@ -17,10 +18,10 @@ def _step(
 ) -> None:
     for index in range(count):
         slope = slopes[index]
-        means[index] += np.float32(1 - _MEAN_MEMORY) * (slope - means[index])
-        squares[index] += np.float32(1 - _SQUARE_MEMORY) * (slope * slope - squares[index]) + np.float32(1e-18)
-        means[index] = means[index] if abs(means[index]) > np.float32(1e-20) else np.float32(0)  # denormals are slow
-        weights[index] = kept * weights[index] - rate * means[index] / (math.sqrt(squares[index]) + np.float32(1e-8))
+        means[index] += single(1 - _MEAN_MEMORY) * (slope - means[index])
+        squares[index] += single(1 - _SQUARE_MEMORY) * (slope * slope - squares[index]) + single(1e-18)
+        means[index] = means[index] if abs(means[index]) > single(1e-20) else single(0)  # denormals are slow
+        weights[index] = kept * weights[index] - rate * means[index] / (math.sqrt(squares[index]) + single(1e-8))
         slopes[index] = 0
 
 

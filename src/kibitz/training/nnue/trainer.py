@@ -23,7 +23,7 @@ from kibitz.evaluation.nnue import (
     view_of,
 )
 from kibitz.evaluation.scores import LOGIT
-from kibitz.formats.weights import load_weights, save_weights
+from kibitz.formats.weights import Tensors, load_weights, save_weights
 from kibitz.native import (
     F32,
     I32,
@@ -38,7 +38,7 @@ from kibitz.native import (
     shifted,
     without_lowest,
 )
-from kibitz.native.floats import LANES, add_scaled, copy
+from kibitz.native.floats import LANES, add_scaled, copy, single
 from kibitz.native.vectors import CLIP
 from kibitz.rules.pieces import KING, colour_of, kind_of
 from kibitz.training.nnue.adam import Adam
@@ -103,7 +103,7 @@ def _sum_rows(net: Net, view: _View, men: int) -> None:
         for index in range(men):
             row = shifted(weights, view.rows[index] + column)
             for lane in range(0, BLOCK, LANES):
-                add_scaled(shifted(block, lane), shifted(row, lane), np.float32(1))
+                add_scaled(shifted(block, lane), shifted(row, lane), single(1))
         for lane in range(0, BLOCK, LANES):
             copy(shifted(view.sums, column + lane), shifted(block, lane))
 
@@ -117,14 +117,14 @@ def _spread_rows(net: Net, view: _View, men: int) -> None:
         for index in range(men + 1):
             row = shifted(slopes, view.rows[index] + column)
             for lane in range(0, BLOCK, LANES):
-                add_scaled(shifted(row, lane), shifted(block, lane), np.float32(1))
+                add_scaled(shifted(row, lane), shifted(block, lane), single(1))
 
 
 @fastmath
 def _output(sums: Array[F32], weights: Array[F32], width: int) -> F32:
-    total = np.float32(0)
+    total = single(0)
     for index in range(width):
-        clipped = min(max(sums[index], np.float32(0)), np.float32(1))
+        clipped = min(max(sums[index], single(0)), single(1))
         total += clipped * clipped * weights[index]
     return total
 
@@ -133,9 +133,9 @@ def _output(sums: Array[F32], weights: Array[F32], width: int) -> F32:
 def _output_backwards(sums: Array[F32], weights: Array[F32], slopes: Array[F32], width: int, slope: F32) -> None:
     """Leaves the slope of each sum in its place."""
     for index in range(width):
-        clipped = min(max(sums[index], np.float32(0)), np.float32(1))
+        clipped = min(max(sums[index], single(0)), single(1))
         slopes[index] += slope * clipped * clipped
-        sums[index] = (slope + slope) * clipped * weights[index] if clipped < np.float32(1) else np.float32(0)
+        sums[index] = (slope + slope) * clipped * weights[index] if clipped < single(1) else single(0)
 
 
 @kernel
@@ -156,7 +156,7 @@ def _run(net: Net, samples: Array[Sample], count: int, scores: Array[F32], learn
         error = expected - searched - net.result_share * (sample.result / 2 - searched)
         loss += error * error
         if learns:
-            slope = np.float32(error * expected * (1 - expected))
+            slope = single(error * expected * (1 - expected))
             net.slopes[offset] += slope
             for other in range(2):
                 row = outputs + other * width
@@ -227,9 +227,9 @@ class Trainer:
     def export(self, path: Path) -> None:
         weights = self._adam.weights
         rows = np.concatenate([weights[:OUTPUT_ROW] * CLIP, weights[OUTPUT_ROW:-1] * OUTPUT_UNIT])
-        tensors = {
+        tensors: Tensors = {
             "rows": rows.round().astype(np.int16),
             "offsets": (weights[-1, :BUCKETS] * CLIP * OUTPUT_UNIT).round().astype(np.int32),
-            "scale": np.array(astuple(fit_scale(self._validation["score"], self._validation["result"]))),
+            "scale": np.array(astuple(fit_scale(self.score(self._validation)[0], self._validation["result"]))),
         }
         save_weights(path, nnue.KIND, nnue.VERSION, tensors, {"recipe": self._identity})

@@ -96,7 +96,8 @@ def _sprt(text: str) -> "Sprt":
 
 def _score_text(summary: dict[str, Any]) -> str:
     low, high = (f"{summary[end]:+.0f}" if summary[end] is not None else "no bound" for end in ("low", "high"))
-    text = f"+{summary['wins']} ={summary['draws']} -{summary['losses']} ({summary['score']:.1%})  Elo {summary['elo']:+.0f} ({low} to {high})"
+    text = f"+{summary['wins']} ={summary['draws']} -{summary['losses']} ({summary['score']:.1%})"
+    text += f"  Elo {summary['elo']:+.0f} ({low} to {high})"
     if test := summary.get("sprt"):
         text += f"  LLR {test['llr']:.2f} ({test['bounds'][0]:.2f}, {test['bounds'][1]:.2f})"
     return text

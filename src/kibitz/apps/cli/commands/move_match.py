@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -44,9 +45,7 @@ def _measure(
     results = {}
     with Workers(concurrency, cluster) as workers, progress_bar("Matching") as show:
         for entrant in entrants:
-            results[entrant.name] = match_moves(
-                entrant, games, workers, lambda done, name=entrant.name: show(done, name)
-            )  # type: ignore[misc]
+            results[entrant.name] = match_moves(entrant, games, workers, partial(show, status=entrant.name))
             if not len(results[entrant.name]):
                 raise FormatError(f"{file} has no position to match: the first ten plies of a game are skipped")
     return results

@@ -51,7 +51,8 @@ def personalise(
             "" if gain.is_clear else ": no clear gain"
         )
         out.print(
-            f"Latest {gain.games} games, held out, {moves}: {gain.before:.1%} matched without it, {gain.after:.1%} with it ({change})"
+            f"Latest {gain.games} games, held out, {moves}: "
+            f"{gain.before:.1%} matched without it, {gain.after:.1%} with it ({change})"
         )
     if not gains:
         out.print(f"Its gain was not measured: that takes {LEAST_GAMES} games.")
@@ -75,7 +76,8 @@ def rating(files: GameFiles, name: Name, pool: Pool = None, as_json: Json = Fals
         print_json({"name": person.name, "pool": pool, **vars(found)})
     else:
         out.print(
-            f"{person.name} plays like {found.rating} ({pool}), from {found.games} games; 95%: {found.low} to {found.high}"
+            f"{person.name} plays like {found.rating} ({pool}), from {found.games} games; "
+            f"95%: {found.low} to {found.high}"
         )
 
 

@@ -73,7 +73,7 @@ def export_review(shop: Shop, number: Number) -> StreamingResponse:
 
 
 @router.post("/games/{number}/review")
-def review(shop: Shop, number: Number) -> Job:
+def start_review(shop: Shop, number: Number) -> Job:
     def work(job: Job) -> None:
         with shop.library() as library, closing(Reviewer()) as reviewer:
             review_missing(library, [{"id": number, "reviewed": False}], reviewer, job.show)

@@ -1,0 +1,58 @@
+"""Checks against other projects' published results, which are not kept in this repository."""
+
+import json
+import re
+from pathlib import Path
+
+import chess
+import typer
+
+from kibitz.evaluation.tablebases import Tablebases
+from kibitz.formats.epd import read_epd
+from kibitz.formats.fen import parse_fen
+from kibitz.models.lc0.network import load_residual_net
+from kibitz.rules.perft import divide
+
+app = typer.Typer()
+
+
+@app.command()
+def perft(files: list[Path], most: int = 10**12):
+    """Counts up to `most`, as `FEN ;D1 20 ;D2 400`, or as lines of `epd FEN` and `perft 1 20`."""
+    for file in files:
+        wrong = checked = 0
+        for fen, depth, count in re.findall(
+            r"(\S+/\S+ [wb] [^;\n]*)|(?:;D|perft )(\d+) (\d+)", re.sub("#.*", "", file.read_text())
+        ):
+            if fen:
+                board = parse_fen(fen, chess960=True)
+            elif int(count) <= most:
+                checked, wrong = checked + 1, wrong + (sum(divide(board, int(depth)).values()) != int(count))
+        print(f"{file.name}: {wrong} wrong of {checked} counts")
+
+
+@app.command()
+def syzygy(folder: str, labels: Path):
+    """EPD whose `wdl` is the mover's result."""
+    tables, right, checked = Tablebases(folder), 0, 0
+    for record in read_epd(labels):
+        if (moves := list(record.board.legal_moves)) and (verdict := tables.judge(record.board, moves)):
+            checked, right = checked + 1, right + (verdict.result == int(int(record.operations["wdl"]) / 2))
+    print(f"{right} right of {checked} positions that the tables cover")
+
+
+@app.command()
+def lc0(vectors: Path):
+    """JSON of Lc0's own outputs, in the folder of its nets."""
+    errors = []
+    for case in json.loads(vectors.read_text()):
+        board = chess.Board(case["fen"])
+        for word in case["moves"].split():
+            board.push_uci(word)
+        found = load_residual_net(vectors.with_name(f"{case['net']}.pb.gz")).judge(board)
+        errors += [found.moves[board.parse_uci(word)] - share for word, share in case["policy"].items()]
+        errors += [found.wdl[0] - found.wdl[2] - case["win_minus_loss"], found.wdl[1] - case["draw"]]
+    print(f"The largest error of {len(errors)} is {max(map(abs, errors)):.5f}")
+
+
+app()
