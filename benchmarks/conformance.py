@@ -5,12 +5,15 @@ import re
 from pathlib import Path
 
 import chess
+import chess.syzygy
 import typer
 
+from kibitz.arena.series import scattered
 from kibitz.evaluation.tablebases import Tablebases
 from kibitz.formats.epd import read_epd
 from kibitz.formats.fen import parse_fen
 from kibitz.models.lc0.network import load_residual_net
+from kibitz.players.registry import PLAYERS, make_player
 from kibitz.rules.perft import divide
 
 app = typer.Typer()
@@ -39,6 +42,26 @@ def syzygy(folder: str, labels: Path):
         if (moves := list(record.board.legal_moves)) and (verdict := tables.judge(record.board, moves)):
             checked, right = checked + 1, right + (verdict.result == int(int(record.operations["wdl"]) / 2))
     print(f"{right} right of {checked} positions that the tables cover")
+
+
+@app.command()
+def macedonian(folder: str, games: int = 1000):
+    """From random starts, against the lone king that the Syzygy tables keep alive longest."""
+    player, lengths = make_player("macedonian"), []
+    with chess.syzygy.open_tablebase(folder) as tables:
+
+        def hope(board, move):
+            after = board.copy(stack=False)
+            after.push(move)
+            return tables.probe_dtz(after) or 1000
+
+        for start in scattered(PLAYERS["macedonian"].start, games, 1):
+            board = start.board()
+            while not board.is_game_over(claim_draw=board.halfmove_clock >= 99):
+                moves = board.legal_moves
+                board.push(player.play(board).move if board.turn else max(moves, key=lambda move: hope(board, move)))
+            lengths += [board.fullmove_number] * board.is_checkmate()
+    print(f"{len(lengths)} mates in {games} games: {sum(lengths) / len(lengths):.1f} moves, {max(lengths)} at most")
 
 
 @app.command()

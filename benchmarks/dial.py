@@ -52,7 +52,8 @@ def blunders(file: Path, judge: str = "uci:stockfish", depth: int = 8, positions
         ratio = dial.sum() / people.sum()
         error = 1.96 * np.linalg.norm(np.bincount(games, dial - ratio * people)) / people.sum()
         print(
-            f"From {(0, *BANDS)[band]}: people {people.mean():.1%}, the dial {dial.mean():.1%}, ratio {ratio:.2f} +-{error:.2f}, of {len(rows)}"
+            f"From {(0, *BANDS)[band]}: people {people.mean():.1%}, the dial {dial.mean():.1%},",
+            f"ratio {ratio:.2f} +-{error:.2f}, of {len(rows)}",
         )
 
 

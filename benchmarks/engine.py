@@ -52,7 +52,8 @@ def compare(title, ours, theirs, rounds):
     ratios = sorted(one / other for one, other in pairs)
     one, other = (statistics.median(column) / 1e6 for column in zip(*pairs, strict=True))
     print(
-        f"{title}: {one:.2f}M against {other:.2f}M a second, {one / other:.2f} times ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+        f"{title}: {one:.2f}M against {other:.2f}M a second,",
+        f"{one / other:.2f} times ({ratios[0]:.2f} to {ratios[-1]:.2f})",
     )
 
 

@@ -25,7 +25,8 @@ def reading(file: Path):
         run("pgn-extract", "-r", "-s", file, stderr=subprocess.DEVNULL),
     )
     print(
-        f"{ours.output.strip()} games in {ours.seconds:.2f} s; pgn-extract takes {theirs.seconds / ours.seconds:.1f} times as long"
+        f"{ours.output.strip()} games in {ours.seconds:.2f} s;",
+        f"pgn-extract takes {theirs.seconds / ours.seconds:.1f} times as long",
     )
     with subprocess.Popen(["cat", *[file] * 10], stdout=subprocess.PIPE) as longer:
         tenfold = run(*KIBITZ, "games", "--count", "-", stdin=longer.stdout)

@@ -68,7 +68,8 @@ def times(file: Path):
             (moments := np.cov(pair, fweights=each))[0, 1] / np.sqrt(moments[0, 0] * moments[1, 1]) for each in weights
         ]
         print(
-            f"Correlation in {name}: {np.corrcoef(pair)[0, 1]:.3f} +-{1.96 * np.std(again):.3f} over {len(real):,} moves"
+            f"Correlation in {name}: {np.corrcoef(pair)[0, 1]:.3f} +-{1.96 * np.std(again):.3f}",
+            f"over {len(real):,} moves",
         )
 
 
@@ -109,7 +110,8 @@ def ratings(file: Path, games: int = 10, people: int = 150):
         rows.append((found.rating, rating, found.low <= rating <= found.high))
     found, truth, covered = np.array(rows).T
     print(
-        f"Mean error {np.abs(found - truth).mean():.0f}, bias {(found - truth).mean():+.0f}; guessing the median errs by {np.abs(truth - np.median(truth)).mean():.0f}"
+        f"Mean error {np.abs(found - truth).mean():.0f}, bias {(found - truth).mean():+.0f};",
+        f"guessing the median errs by {np.abs(truth - np.median(truth)).mean():.0f}",
     )
     print("The interval covers", share(int(covered.sum()), len(rows)))
 

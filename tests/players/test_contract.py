@@ -35,6 +35,8 @@ def player(request):
 
 @pytest.fixture
 def boards(player, random_game):
+    if player.name in PLAYERS and (start := PLAYERS[player.name].start):
+        return [chess.Board(start), chess.Board(start).mirror(), chess.Board("8/8/8/8/8/2k5/8/R3K3 b Q - 0 1")]
     return [
         chess.Board(),
         *AWKWARD[: -1 if player.name.startswith("uci") else None],

@@ -19,6 +19,7 @@ from kibitz.rules.position import Position
 from kibitz.training.human import trainer as human
 from kibitz.training.maia import trainer as maia
 from kibitz.training.nnue import trainer as nnue
+from kibitz.training.nnue.replay import replay
 from kibitz.training.nnue.samples import Sample, read_samples, unpack
 from kibitz.training.nnue.selfplay import generate
 from kibitz.training.nnue.tuning import tune
@@ -43,6 +44,18 @@ def scores(evaluation, samples):
     for index in range(len(samples)):
         unpack(Sample.at(samples, index), Position.at(line, 0))
         yield evaluation.function(evaluator, as_array(line), 0)
+
+
+def test_people_s_games_become_samples_that_lean_to_their_results(rated_games):
+    won, lost = (
+        np.frombuffer(replay(read_games(rated_games(1).replace("*", result).encode()), load_net()), Sample.dtype)
+        for result in ("1-0", "0-1")
+    )
+    for_white = 1 - 2 * won["side"].astype(int)
+    assert len(won) > 0
+    assert (won["result"] == 1 + for_white).all()
+    assert ((won["score"].astype(int) - lost["score"]) * for_white > 0).all()
+    assert not replay(read_games(b"1. e4 e5 *"), load_net())
 
 
 def test_nnue(samples, tmp_path):

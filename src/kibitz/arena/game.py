@@ -53,6 +53,10 @@ class Outcome:
     cause: str
     reason: str
     pgn: str
+    moves: int = 0
+    """Since the game's first position, the opening included."""
+    seconds: float = 0.0
+    """That the game took, once its players were ready."""
 
 
 class _ForfeitError(Exception):
@@ -152,6 +156,7 @@ def play_game(pairing: Pairing) -> Outcome:
             colour: _Seat(each, held.enter_context(each.player()))
             for colour, each in ((chess.WHITE, pairing.white), (chess.BLACK, pairing.black))
         }
+        started = time.perf_counter()
         try:
             for colour, seat in seats.items():
                 if "Seed" in seat.player.settings:
@@ -161,10 +166,12 @@ def play_game(pairing: Pairing) -> Outcome:
                 with _answerable(colour):
                     seat.player.new_game()
                     seat.player.prepare()
+            started = time.perf_counter()
             ending = _play_out(board, game.end(), seats, pairing.rules, Adjudicator(adjudication, tablebases))
         except _ForfeitError as forfeit:
             ending = forfeit.ending
     game.headers.update(_headers(pairing, board, ending))
     game.end().comments.append(tag_text(ending.reason))
     points = 0.5 if ending.winner is None else float(ending.winner)
-    return Outcome(pairing.white.name, pairing.black.name, points, ending.cause, ending.reason, pgn_text(game))
+    names, length = (pairing.white.name, pairing.black.name), (len(board.move_stack) + 1) // 2
+    return Outcome(*names, points, ending.cause, ending.reason, pgn_text(game), length, time.perf_counter() - started)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from kibitz.arena.move_matching import by_band, figure
 from kibitz.arena.ratings import Standing
 from kibitz.files import replacing
+from kibitz.players.museum.cards import Card
 
 MOST_BARS = 60
 
@@ -36,6 +37,41 @@ def plot_ratings(standings: Sequence[Standing], path: Path) -> None:
         )
         axes.set_yticks(range(len(shown)), [each.name[-40:] for each in shown])
         axes.set(xlabel="Elo, with 95% intervals", ylim=(-0.6, len(shown) - 0.4))
+
+
+def plot_timeline(standings: Sequence[Standing], cards: Mapping[str, Card], path: Path) -> None:
+    with drawing(path, 9, 5) as axes:
+        dated = [(cards[each.name], each) for each in standings if each.name in cards]
+        years, ratings = [card.year for card, _ in dated], [each.rating for _, each in dated]
+        axes.errorbar(
+            years, ratings, [each.error for _, each in dated], fmt="o", capsize=3, label="Here, with random play at 0"
+        )
+        rated = [card for card, _ in dated if card.rating]
+        axes.plot(
+            [card.year for card in rated],
+            [card.rating or 0 for card in rated],
+            "s",
+            label="In its day, on another scale",
+        )
+        for card, each in dated:
+            axes.annotate(card.title, (card.year, each.rating), xytext=(6, -3), textcoords="offset points", fontsize=8)
+        for each in standings:
+            if each.name not in cards:
+                axes.axhline(each.rating, color="grey", linewidth=0.7, linestyle=":")
+                axes.annotate(
+                    each.name, (0.01, each.rating), xycoords=("axes fraction", "data"), va="bottom", color="grey"
+                )
+        axes.set(xlabel="Year", ylabel="Elo, with 95% intervals", xlim=(1940, 2026))
+        axes.legend(loc="lower right", frameon=False)
+
+
+def plot_lengths(lengths: Mapping[str, Sequence[int]], title: str, path: Path) -> None:
+    """A mark for each game."""
+    with drawing(path, height=1.2 + 0.35 * len(lengths)) as axes:
+        for place, moves in enumerate(lengths.values()):
+            axes.plot(moves, [-place] * len(moves), "o", color="C0", alpha=0.4)
+        axes.set_yticks([-place for place in range(len(lengths))], list(lengths))
+        axes.set(xlabel=title, xlim=(0, None))
 
 
 def plot_matching(players: Mapping[str, NDArray[Any]], edges: Sequence[int], path: Path) -> None:

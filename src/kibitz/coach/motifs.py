@@ -48,7 +48,9 @@ def is_back_rank_mate(board: chess.Board) -> bool:
     ):
         return False
     flights = chess.SquareSet(chess.BB_KING_ATTACKS[king] & ~first)
-    return all(board.color_at(each) == board.turn and not board.is_attacked_by(not board.turn, each) for each in flights)
+    return all(
+        board.color_at(each) == board.turn and not board.is_attacked_by(not board.turn, each) for each in flights
+    )
 
 
 def _fork(line: Played, payoff: int) -> Tactic | None:
@@ -169,10 +171,16 @@ def _removed_defender(line: Played, payoff: int) -> Tactic | None:
     board, square = line.boards[payoff - 2], line.moves[payoff].to_square
     if not _stay(line, payoff - 2, payoff, square) or board.color_at(square) != (not line.winner):
         return None
-    defenders, is_forcing = board.attackers(not line.winner, square), line.is_noisy(payoff - 2) or line.boards[payoff - 1].is_check()
+    defenders, is_forcing = (
+        board.attackers(not line.winner, square),
+        line.is_noisy(payoff - 2) or line.boards[payoff - 1].is_check(),
+    )
     if is_defended(line.boards[payoff], square) or not is_forcing:
         return None
-    for verb, guard in (("removes", line.moves[payoff - 2].to_square), ("draws away", line.moves[payoff - 1].from_square)):
+    for verb, guard in (
+        ("removes", line.moves[payoff - 2].to_square),
+        ("draws away", line.moves[payoff - 1].from_square),
+    ):
         if guard in defenders:
             return Tactic(DEFENDER, payoff - 2, f"{verb} {named(board, guard)}, which defends {named(board, square)}")
     return None
@@ -189,7 +197,11 @@ def _left_loose(line: Played, payoff: int) -> Tactic | None:
 def _exchange(line: Played, payoff: int) -> Tactic | None:
     """Captures on one square, which end in the winner's favour."""
     square, first = line.moves[payoff].to_square, payoff
-    while first and line.is_noisy(first - 2) and line.moves[first - 2].to_square == line.moves[first - 1].to_square == square:
+    while (
+        first
+        and line.is_noisy(first - 2)
+        and line.moves[first - 2].to_square == line.moves[first - 1].to_square == square
+    ):
         first -= 2
     effect = f"starts an exchange on {chess.square_name(square)} that wins material"
     return Tactic(EXCHANGE, first, effect) if first < payoff else None

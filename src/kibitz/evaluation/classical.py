@@ -12,7 +12,7 @@ from kibitz.evaluation.evaluator import Evaluation, Evaluator
 from kibitz.evaluation.scores import Scale
 from kibitz.evaluation.terms import OPENING_PHASE, TERMS, TOPICS, Sheet, phase_of, record, survey, tally
 from kibitz.formats.weights import SHIPPED, load_weights
-from kibitz.native import Array, as_array, bind, kernel
+from kibitz.native import I32, Array, as_array, bind, kernel
 from kibitz.rules.conversion import position_of
 from kibitz.rules.position import Position
 
@@ -22,19 +22,30 @@ _count_terms = bind(survey, {tally: record})
 
 
 @kernel
-def evaluate_terms(evaluator: Evaluator, line: Array[Position], ply: int) -> int:
-    sheet, position = Sheet(), line[ply]
-    sheet.numbers, sheet.total = evaluator.offsets, 0
+def weigh_terms(weights: Array[I32], position: Position) -> int:
+    """The mover's score, by weights that are `packed`."""
+    sheet = Sheet()
+    sheet.numbers, sheet.total = weights, 0
     survey(sheet, position)
     endgame = (sheet.total + 0x8000) >> 16
     middlegame, phase = sheet.total - (endgame << 16), phase_of(position)
     return (1 - 2 * position.side) * int((middlegame * phase + endgame * (OPENING_PHASE - phase)) / OPENING_PHASE)
 
 
-def from_weights(weights: NDArray[np.int16], scale: Scale) -> Evaluation:
+@kernel
+def evaluate_terms(evaluator: Evaluator, line: Array[Position], ply: int) -> int:
+    return weigh_terms(evaluator.offsets, line[ply])
+
+
+def packed(weights: NDArray[np.int16]) -> NDArray[np.int32]:
     """`weights` holds a middlegame and an endgame weight for each term."""
     middlegame, endgame = weights.astype(np.int32).T
-    return Evaluation(evaluate_terms, scale, weights.ravel(), (endgame << 16) + middlegame)
+    both: NDArray[np.int32] = (endgame << 16) + middlegame
+    return both
+
+
+def from_weights(weights: NDArray[np.int16], scale: Scale) -> Evaluation:
+    return Evaluation(evaluate_terms, scale, weights.ravel(), packed(weights))
 
 
 def load_terms(path: Path | None = None) -> Evaluation:

@@ -13,6 +13,14 @@ DECISIVE = MATE - MAX_PLY
 INFINITE = MATE + 1
 NO_SCORE = -INFINITE - 1
 MAX_EVALUATION = 20_000
+PAWN_SCORE = 105.0
+"""Every learnt evaluation gives log-odds of the result, so one unit serves all. This one is about Lichess's pawn."""
+
+
+def shown(value: int, pawn: float) -> Score:
+    if abs(value) < DECISIVE:
+        return Cp(round(100 * value / pawn))
+    return Mate((MATE - value + 1) // 2 if value > 0 else -(MATE + value) // 2)
 
 
 @dataclass(frozen=True)
@@ -26,9 +34,7 @@ class Scale:
     spread: float
 
     def score(self, value: int) -> Score:
-        if abs(value) < DECISIVE:
-            return Cp(round(100 * value / self.pawn))
-        return Mate((MATE - value + 1) // 2 if value > 0 else -(MATE + value) // 2)
+        return shown(value, self.pawn)
 
     def wdl(self, value: int) -> Wdl:
         wins, losses = (round(500 + 500 * tanh((own - self.even_odds) / self.spread / 2)) for own in (value, -value))

@@ -139,6 +139,9 @@ class Player(ABC):
     def prepare(self) -> None:  # noqa: B027 (most players have nothing to do)
         """Compile and load what the settings need, so that the next move comes at full speed. Quick when repeated."""
 
+    def admit(self, board: chess.Board) -> None:  # noqa: B027
+        """Raise PositionError for a legal position that this player cannot play."""
+
     def new_game(self) -> None:  # noqa: B027
         """Forget the last game."""
 
@@ -166,6 +169,7 @@ class Player(ABC):
         moves = tuple(move for move in legal if move in limits.searchmoves) if limits.searchmoves else legal
         if not moves:
             raise PositionError("none of the moves to search is legal")
+        self.admit(board)
         self.prepare()
         # Board.copy would clone every move of the game, which takes longer than a shallow search.
         own = board.copy(stack=False)

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from kibitz.errors import SpecError
+from kibitz.players.museum.cards import CARDS
 from kibitz.players.protocol import Player
 
 
@@ -17,10 +18,18 @@ class Entry:
     summary: str
     needs: str | None = None
     """What the spec's argument names, if the player cannot do without one."""
+    start: str | None = None
+    """For a player that cannot play from the usual start, a FEN in which it is White."""
 
     def player_class(self) -> type[Player]:
         found: type[Player] = getattr(importlib.import_module(f"kibitz.players.{self.module}"), self.factory)
         return found
+
+
+def _exhibit(kind: str) -> Entry:
+    if kind == "macedonian":
+        return Entry("museum.macedonian", "Macedonian", CARDS[kind].idea, start="8/8/8/4k3/8/8/8/R3K3 w - - 0 1")
+    return Entry("museum.exhibit", kind.title(), CARDS[kind].idea)
 
 
 PLAYERS = {
@@ -28,6 +37,7 @@ PLAYERS = {
     "classical": Entry("engine", "Classical", "the modern search with a handcrafted evaluation"),
     "human": Entry("human", "Human", "plays like a person of a rating, or like one person"),
     "lc0": Entry("lc0", "Lc0", "a residual net in Lc0's format, such as Maia's", needs="FILE"),
+    **{kind: _exhibit(kind) for kind in CARDS},
     "random": Entry("random_mover", "RandomMover", "any legal move"),
     "uci": Entry("outside", "OutsideEngine", "an outside engine that speaks UCI", needs="PROGRAM"),
 }

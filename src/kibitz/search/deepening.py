@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
-
 from kibitz.evaluation.evaluator import Evaluation
 from kibitz.evaluation.scores import INFINITE, NO_SCORE
-from kibitz.native import Array, as_array, as_numpy, kernel
+from kibitz.native import Array, as_numpy, kernel
 from kibitz.rules.movegen import legal_moves
 from kibitz.rules.moves import MAX_MOVES, NO_MOVE
 from kibitz.search.alphabeta import search
@@ -15,7 +13,6 @@ from kibitz.search.state import ARRIVALS, LOOKBACK, PAST, Searcher, frame
 from kibitz.search.table import Table
 
 MAX_DEPTH = 120
-UNLIMITED = 1 << 62
 
 
 def new_searcher(evaluation: Evaluation, table: Table, parameters: Parameters, signal: Array[int]) -> Searcher:
@@ -24,10 +21,6 @@ def new_searcher(evaluation: Evaluation, table: Table, parameters: Parameters, s
     searcher.targets["evaluator"] = evaluation.equip(searcher.evaluator)
     as_numpy(searcher.logarithms)[1:] = [round(1024 * math.log(count)) for count in range(1, MAX_MOVES)]
     return searcher
-
-
-def new_signal() -> Array[int]:
-    return as_array(np.zeros(1, np.int64))
 
 
 @kernel

@@ -50,7 +50,10 @@ class Table(Struct):
     age: int
 
     def resize(self, megabytes: int) -> None:
-        clusters = aligned_zeros((megabytes << 20) // Cluster.dtype.itemsize, Cluster.dtype)
+        self.hold((megabytes << 20) // Cluster.dtype.itemsize * _ENTRIES)
+
+    def hold(self, entries: int) -> None:
+        clusters = aligned_zeros(entries // _ENTRIES, Cluster.dtype)
         self.clusters, self.words, self.size = as_array(clusters), as_array(clusters.view(np.uint64)), len(clusters)
         self.clear()  # touches every page now, not during the first search
 

@@ -12,8 +12,9 @@ from kibitz.evaluation.evaluator import Evaluation, Evaluator, evaluate
 from kibitz.native import Array, as_numpy, bind, compile_now
 from kibitz.rules.conversion import keys_before, position_of, set_up
 from kibitz.rules.position import Position
-from kibitz.search.deepening import MAX_DEPTH, UNLIMITED, deepen, new_searcher, new_signal, start
+from kibitz.search.deepening import MAX_DEPTH, deepen, new_searcher, start
 from kibitz.search.parameters import Parameters
+from kibitz.search.signal import UNLIMITED, new_signal
 from kibitz.search.state import PAST, Searcher
 from kibitz.search.table import Table, next_age
 

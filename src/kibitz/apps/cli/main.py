@@ -8,7 +8,7 @@ from types import ModuleType
 import typer
 
 from kibitz.apps.cli import commands
-from kibitz.apps.cli.commands import train
+from kibitz.apps.cli.commands import experiment, train
 from kibitz.apps.cli.console import err
 from kibitz.errors import KibitzError
 
@@ -26,6 +26,7 @@ def build() -> typer.Typer:
         commands, "A chess sparring partner, coach and engine that works offline. With no command, it starts the app."
     )
     app.add_typer(_gather(train, "Train a model."), name="train")
+    app.add_typer(_gather(experiment, "Repeat an experiment of the papers."), name="experiment")
     return app
 
 

@@ -165,16 +165,18 @@ class Table:
 
     def begin(self, terms: Terms) -> None:
         """A game that is still in play goes to the library as it stands."""
+        terms.colour = random.choice(("white", "black")) if terms.colour == "random" else terms.colour
+        opponent = self._opponents.find(terms.opponent) if terms.opponent else None
         usual = chess.Board.from_chess960_pos(random.randrange(960)) if terms.chess960 else chess.Board()
+        if opponent and opponent.start:
+            usual = chess.Board(opponent.start).mirror() if terms.colour == "white" else chess.Board(opponent.start)
         board = parse_fen(terms.fen, chess960=terms.chess960) if terms.fen.strip() else usual
         if ending := by_rules(board, claim_draws=False):
             raise PositionError(f"that position is over: {ending.reason}")
-        terms.colour = random.choice(("white", "black")) if terms.colour == "random" else terms.colour
+        if opponent:
+            opponent.player().admit(board)
         own, other = ("White", "Black")[:: 1 if terms.colour == "white" else -1]
-        opponent, now = (
-            self._opponents.find(terms.opponent) if terms.opponent else None,
-            datetime.datetime.now(datetime.UTC),
-        )
+        now = datetime.datetime.now(datetime.UTC)
         tags = {
             "Event": "Kibitz game",
             "Site": "Kibitz",

@@ -7,6 +7,7 @@ from pathlib import Path
 from kibitz.errors import FormatError, SpecError
 from kibitz.models.human.person import name_key
 from kibitz.models.human.profile import load_profile
+from kibitz.players.museum.cards import CARDS
 from kibitz.players.protocol import Player
 from kibitz.players.registry import PLAYERS, make_player
 
@@ -18,6 +19,7 @@ class Opponent:
     summary: str
     spec: str
     profile: Path | None = None
+    start: str | None = None
 
     def player(self) -> Player:
         player = make_player(self.spec)
@@ -26,13 +28,19 @@ class Opponent:
         return player
 
 
+def _from_registry(kind: str) -> Opponent:
+    entry, card = PLAYERS[kind], CARDS.get(kind)
+    name = f"{card.title} ({card.year})" if card else kind.title()
+    return Opponent(kind, name, str(card or entry.summary), kind, start=entry.start)
+
+
 class Opponents:
     """The registry's players, the profiles in the data folder, and `specs` from the command line. Raises SpecError."""
 
     def __init__(self, home: Path, specs: list[str]) -> None:
         self._profiles = home / "profiles"
         names = sorted((name for name, entry in PLAYERS.items() if not entry.needs), key=lambda name: name != "human")
-        self._fixed = [Opponent(name, name.title(), PLAYERS[name].summary, name) for name in names]
+        self._fixed = list(map(_from_registry, names))
         self._fixed += [
             Opponent(f"own {name}", name, "from the command line", spec)
             for spec in specs

@@ -13,7 +13,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from kibitz.apps.cli.progress import compile_progress
-from kibitz.apps.warming import warm_up
+from kibitz.apps.warming import warm_app
 from kibitz.apps.web.guards import LARGEST_REQUEST, Guard
 from kibitz.apps.web.routes import analysis, coach, library, play
 from kibitz.apps.web.workshop import Workshop
@@ -40,7 +40,7 @@ def create_app(home: Path, specs: list[str]) -> FastAPI:
     def warm() -> None:
         try:
             with compile_progress(lambda text: setattr(app.state, "warming", text)):
-                warm_up()
+                warm_app()
         finally:
             app.state.warming = None
 

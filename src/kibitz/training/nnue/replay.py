@@ -18,9 +18,10 @@ from kibitz.native import U16, Array, Struct, as_array, bind, kernel
 from kibitz.rules.conversion import position_of
 from kibitz.rules.making import advance, copy_position
 from kibitz.rules.position import Position, is_noisy
-from kibitz.search.deepening import UNLIMITED, new_searcher, new_signal, start
+from kibitz.search.deepening import new_searcher, start
 from kibitz.search.parameters import Parameters
 from kibitz.search.quiescence import quiesce
+from kibitz.search.signal import UNLIMITED, new_signal
 from kibitz.search.state import Searcher
 from kibitz.search.table import Table
 from kibitz.training.nnue.samples import Sample, pack
@@ -38,7 +39,9 @@ class _Trace(Struct):
 
 
 @kernel
-def _replay(searcher: Searcher, first: Position, moves: Array[U16], plies: int, result: int, samples: Array[Sample]) -> int:
+def _replay(
+    searcher: Searcher, first: Position, moves: Array[U16], plies: int, result: int, samples: Array[Sample]
+) -> int:
     """Write a game's quiet positions, and return how many there are."""
     position, kept, trace = searcher.positions[0], 0, _Trace()
     copy_position(first, position)
@@ -67,7 +70,10 @@ def replay(games: Iterable[Game], teacher: Evaluation) -> bytearray:
     """Samples from the finished games that began as usual."""
     table, data, first = Table(), bytearray(), position_of(chess.Board())
     table.resize(1)
-    searcher, bound = new_searcher(teacher, table, Parameters(), new_signal()), bind(_replay, {evaluate: teacher.function})
+    searcher, bound = (
+        new_searcher(teacher, table, Parameters(), new_signal()),
+        bind(_replay, {evaluate: teacher.function}),
+    )
     for game in games:
         codes = game.codes
         if game.result in _HALF_POINTS and "FEN" not in game.tags and len(codes) <= MAX_PLIES and codes.all():

@@ -1,4 +1,4 @@
-"""A self-play position with its labels, in 32 bytes."""
+"""A position with its labels, in 32 bytes."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -62,9 +62,9 @@ def unpack(sample: Sample, position: Position) -> None:
     position.halfmoves = sample.halfmoves
 
 
-def read_samples(paths: Iterable[Path]) -> NDArray[Any]:
-    """All the samples in these files, in the order of their games. Raises FormatError and JournalError."""
-    data = bytearray()
+def read_samples(paths: Iterable[Path], first: bytes | bytearray = b"") -> NDArray[Any]:
+    """The samples in `first` and in these files, in the order of their games. Raises FormatError and JournalError."""
+    data = bytearray(first)
     for path in paths:
         with Journal(path, None) as journal:
             if journal.settings.get("format") != FORMAT:

@@ -21,8 +21,9 @@ from kibitz.rules.making import advance
 from kibitz.rules.movegen import legal_moves
 from kibitz.rules.moves import MoveList
 from kibitz.rules.position import Position, is_noisy
-from kibitz.search.deepening import MAX_DEPTH, deepen, new_searcher, new_signal, start
+from kibitz.search.deepening import MAX_DEPTH, deepen, new_searcher, start
 from kibitz.search.parameters import Parameters
+from kibitz.search.signal import new_signal
 from kibitz.search.state import PAST, Searcher
 from kibitz.search.table import Table, next_age
 from kibitz.training.nnue.samples import FORMAT, SUFFIX, Sample, pack

@@ -2,6 +2,7 @@
 
 import json
 import math
+import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
@@ -183,7 +184,9 @@ class Trainer:
         held_out = np.arange(len(samples)) // STRETCH % HELD_OUT == 0
         self._training, self._validation = samples[~held_out], samples[held_out]
         self._recipe, self._checkpoint = recipe, checkpoint
-        self._identity = json.dumps({**asdict(recipe), "positions": len(samples)})
+        self._identity = json.dumps(
+            {**asdict(recipe), "positions": len(samples), "crc": zlib.crc32(samples.view("u1"))}
+        )
         rows = OUTPUT_ROW + 2 * BUCKETS + 1
         weights = aligned_zeros(rows * recipe.width, np.float32).reshape(rows, recipe.width)
         weights[:-1] = np.random.default_rng(recipe.seed).normal(0, 0.04, (rows - 1, recipe.width))

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kibitz.apps.cli.console import out, print_json, print_table, warn
+from kibitz.apps.cli.console import out, print_json, warn
 from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Json, Movetime, Nodes, Plot, Spec
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import games_in
+from kibitz.apps.cli.standings import print_standings
 from kibitz.errors import SpecError
 
 if TYPE_CHECKING:
     from kibitz.arena.entrants import Entrant
     from kibitz.arena.game import Outcome
-    from kibitz.arena.ratings import Results, Standing
     from kibitz.arena.statistics import Sprt
 
 app = typer.Typer()
@@ -159,31 +159,6 @@ def _anchor(text: str) -> tuple[str, float]:
     return name.strip(), float(rating)
 
 
-def _print_standings(standings: "list[Standing]", results: "Results") -> None:
-    """With a cross-table of points, where there are few enough players to read one."""
-    rivals = standings if len(standings) <= 20 else []
-
-    def cell(one: "Standing", other: "Standing") -> str:
-        found = results.table[one.name].get(other.name)
-        return f"{found[2] + found[1] / 2:g}/{sum(found)}" if found else "."
-
-    rows = (
-        [
-            place,
-            each.name,
-            f"{each.rating:.0f}",
-            f"{each.error:.0f}",
-            each.games,
-            f"{each.points / each.games:.1%}",
-            *(cell(each, other) for other in rivals),
-        ]
-        for place, each in enumerate(standings, 1)
-    )
-    print_table(
-        ["", "Player", "Elo", "+-", "Games", "Score", *(str(place + 1) for place in range(len(rivals)))], rows, left=2
-    )
-
-
 @app.command()
 def tournament(
     specs: Annotated[list[str] | None, typer.Argument(help="Two players or more.")] = None,
@@ -247,7 +222,7 @@ def tournament(
         for each in standings:
             print_json({**vars(each), "losses_draws_wins": results.table[each.name]})
     else:
-        _print_standings(standings, results)
+        print_standings(standings, results)
     if plot:
         from kibitz.arena.plots import plot_ratings
 

@@ -95,6 +95,7 @@ def players(
     name: Annotated[str | None, typer.Argument(help="Show this player's options.")] = None, as_json: Json = False
 ) -> None:
     """List the players, or one player's options."""
+    from kibitz.players.museum.cards import CARDS
     from kibitz.players.registry import PLAYERS, entry_of
 
     if name is None:
@@ -104,6 +105,8 @@ def players(
             else:
                 out.print(f"{kind + (f':{entry.needs}' if entry.needs else ''):<14}{entry.summary}")
         return
+    if name.casefold() in CARDS and not as_json:
+        out.print(f"{CARDS[name.casefold()]}\n")
     for option in entry_of(name).player_class().OPTIONS:
         values = f"{option.low} to {option.high}" if option.kind == "spin" else ", ".join(option.choices)
         if as_json:

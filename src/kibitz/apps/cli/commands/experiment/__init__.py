@@ -1,0 +1,1 @@
+"""`kibitz experiment`: one module for each paper."""
