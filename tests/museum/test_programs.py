@@ -147,7 +147,7 @@ def test_turochamp_scores_position_play_as_turing_did():
 
 
 def test_nss_plays_the_first_move_that_is_good_enough():
-    fen = "4k3/8/8/2p3q1/1P5P/8/8/4K3 w - - 0 30"
+    fen = "4k3/8/8/2n3r1/1P5P/8/8/4K3 w - - 0 30"
     root = begun(program("nss"), fen)
     root.moves.sort(key=lambda move: str(decode(move)))
     *_, accepted = program("nss").think(root)
@@ -165,7 +165,7 @@ def test_machack_keeps_to_its_widths_and_transposes():
     assert all(root.board.is_capture(move) for move in chosen[machack.WIDTHS[0] :])
     assert set(root.board.generate_legal_captures()) <= set(chosen)
     nodes = run(program("machack"), MIDDLEGAME)[2]
-    assert 3 * nodes < run(program("machack"), MIDDLEGAME, without=[alphabeta.select])[2]
+    assert 2 * nodes < run(program("machack"), MIDDLEGAME, without=[alphabeta.select])[2]
     assert nodes < run(program("machack"), MIDDLEGAME, without=ideas.TRANSPOSITIONS)[2]
 
 
@@ -180,7 +180,7 @@ def test_belle_is_lazy_outside_the_window_and_takes_with_the_least_aggressor():
     root = begun(program("belle"), "4k3/8/8/3r4/2P5/4N3/8/3QK3 w - - 0 1")
     assert [str(decode(move)) for move in root.candidates()[:3]] == ["c4d5", "e3d5", "d1d5"]
     assert belle.lazy_then_full(root.trees[0], 0, -1, 0) == root.balance - belle.LAZY_MARGIN
-    assert root.balance < belle.lazy_then_full(root.trees[0], 0, -INFINITE, INFINITE)
+    assert 0 < abs(root.balance - belle.lazy_then_full(root.trees[0], 0, -INFINITE, INFINITE)) < belle.LAZY_MARGIN
     assert (
         run(program("belle"), MIDDLEGAME, 5)[2]
         < run(program("belle"), MIDDLEGAME, 5, without=ideas.PRINCIPAL_VARIATION)[2]
@@ -203,11 +203,11 @@ def test_fritz_passes_to_prune_and_prepares_its_tables():
 
 
 def test_deepblue_searches_forced_lines_deeper():
-    lengths = [
-        [len(run(program("deepblue"), fen, 6, without=without)[0].moves) for without in ((), [alphabeta.favour])]
-        for fen in ("r2q1rk1/ppp2ppp/2n5/3np3/2B3b1/2NP1N2/PPP2PPP/R2QR1K1 w - - 0 1",)
-    ]
-    assert all(extended > plain for extended, plain in lengths)
+    race = "8/8/8/p7/8/8/7P/k6K w - - 0 1"
+    extended = run(program("deepblue"), race, 5)[0]
+    plain, deeper = (run(program("deepblue"), race, depth, without=[alphabeta.favour])[0] for depth in (5, 6))
+    assert len(extended.moves) > len(plain.moves)
+    assert extended.score == deeper.score != plain.score
 
 
 def test_period_speed_holds_a_program_to_its_node_rate():

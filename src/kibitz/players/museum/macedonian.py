@@ -102,8 +102,10 @@ def _keeps_room(old: Men, new: Men) -> bool:
 
 
 def _brings_rook_home(old: Men, new: Men) -> bool:
+    """To the line beside its king, on the lone king's side."""
     arrives = any(
-        now[1] != before[1] and abs(now[1] - now[0]) == 1 for before, now in zip(_axes(old), _axes(new), strict=True)
+        rook != before and abs(rook - king) == 1 and (rook - king) * (lone - king) >= 0 and rook != lone
+        for (_, before, _), (king, rook, lone) in zip(_axes(old), _axes(new), strict=True)
     )
     return arrives and (distance(new.rook, new.lone) > 1 or distance(new.rook, new.king) == 1)
 
