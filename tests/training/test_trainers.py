@@ -94,6 +94,8 @@ def test_human(corpus, tmp_path):
     trainer.save()
     again = human.Trainer(corpus, human.Recipe(20_000), SHIPPED / "nnue.safetensors", tmp_path / "checkpoint")
     assert list(again.train()) == []
+    recipe = human.Recipe(2000, start=tmp_path / "human")
+    assert next(human.Trainer(corpus, recipe, SHIPPED / "nnue.safetensors", tmp_path / "new").train()) < losses[0] - 0.3
 
 
 def test_maia(corpus, tmp_path):

@@ -54,6 +54,14 @@ class Prediction:
     """The deviation of log(1 + seconds)."""
 
 
+def network_weights(tensors: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """From a weight file's tensors, where tables are bytes with a step for each row."""
+    weights = {name.removeprefix("model/"): each for name, each in tensors.items() if name.startswith("model/")}
+    for name in [name for name in weights if name.endswith("_table")]:
+        weights[name] = weights[name] * tensors[f"steps/{name}"].astype(np.float32)
+    return weights
+
+
 def prediction_of(output: Output, index: int, chess960: bool) -> Prediction:
     own = slice(*output.batch.starts[index : index + 2])
     moves, shares, outlook = output.batch.moves[own], np.exp(output.logits[own]), output.outlook[index]
@@ -80,10 +88,7 @@ class HumanModel:
         try:
             self.net = net_of({name.removeprefix("net/"): each for name, each in tensors.items()}, path)
             self._describer = Describer(self.net, [tensors["book"].view(Entry.dtype)])
-            weights = {name.removeprefix("model/"): each for name, each in tensors.items() if name.startswith("model/")}
-            for name in [name for name in weights if name.endswith("_table")]:
-                weights[name] = weights[name] * tensors[f"steps/{name}"].astype(np.float32)
-            self._network, self._past = Network(weights), Past()
+            self._network, self._past = Network(network_weights(tensors)), Past()
             self.run(chess.Board(), [Setting()])
         except (KeyError, ValueError) as error:
             raise FormatError(f"{path} is damaged: {error}") from None

@@ -39,6 +39,8 @@ class Recipe:
     rate: float = 0.003
     decay: float = 0.03
     seed: int = 0
+    start: Path | None = None
+    """Weights to go on from, in place of random ones."""
 
 
 def _side_losses(verdicts: Verdicts, lesson: Lesson, played: NDArray[np.intp]) -> Tensor:
@@ -78,10 +80,21 @@ class Trainer:
         self.module = Module(len(self._syllabus.regulars))
         self._optimiser = Optimiser(self.module, recipe.rate, recipe.decay)
         digest = hashlib.sha256(self._net["rows"].tobytes()).hexdigest()[:8]
-        self._identity = {**asdict(recipe), "games": len(corpus.games), "net": digest}
+        earlier = self._start_from(recipe.start) if recipe.start else None
+        self._identity = {**asdict(recipe), "start": earlier, "games": len(corpus.games), "net": digest}
         self._checkpoint = Checkpoint(checkpoint, "human", self._identity, self.module, self._optimiser)
         self.seen = int((self._checkpoint.resume() or {}).get("seen", 0))
         self._validation = [each[:VALIDATED] for each in self._syllabus.draw(0, validation=True)]
+
+    def _start_from(self, path: Path) -> dict[str, Any]:
+        """Returns how those weights were made."""
+        tensors, notes = load_weights(path, model.KIND, model.VERSION)
+        try:
+            weights = {name: torch.tensor(each) for name, each in model.network_weights(tensors).items()}
+            self.module.load_state_dict(weights | {"habits": self.module.habits})
+            return {**json.loads(notes["recipe"]), "seen": int(notes["seen"])}
+        except (KeyError, RuntimeError, ValueError):
+            raise FormatError(f"{path} is damaged") from None
 
     def _passes(self) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
         """The games and plies of each part, from where the run stands."""

@@ -20,6 +20,7 @@ def human(
     file: Annotated[Path, typer.Option("--out", dir_okay=False, help="Where the weights go.")],
     positions: Annotated[int, typer.Option(min=1, help="To train on, over which the rate falls to zero.")] = 12_000_000,
     net: Annotated[Path | None, typer.Option(help="The NNUE for its features; by default the engine's.")] = None,
+    start: Annotated[Path | None, typer.Option(help="Go on from these weights, in place of random ones.")] = None,
     rate: Annotated[float, typer.Option(min=0)] = 0.003,
     seed: int = 0,
     threads: Threads = 1,
@@ -31,7 +32,7 @@ def human(
         from kibitz.models.human.cases import gather
         from kibitz.training.human.trainer import Recipe, Trainer
 
-        recipe, checkpoint = Recipe(positions, rate, seed=seed), file.with_name(f"{file.name}.checkpoint")
+        recipe, checkpoint = Recipe(positions, rate, seed=seed, start=start), file.with_name(f"{file.name}.checkpoint")
         trainer = Trainer(gather(games_in(files)), recipe, net or SHIPPED / "nnue.safetensors", checkpoint)
         follow(trainer, positions, file)
     out.print(f"Wrote {file}. It plays as human,Weights={file}")
