@@ -1,4 +1,4 @@
-"""Checks against other projects' published results, which are not kept in this repository."""
+"""Checks against others' published results. The files that they need are not kept in this repository."""
 
 import json
 import re
@@ -17,6 +17,9 @@ from kibitz.players.registry import PLAYERS, make_player
 from kibitz.rules.perft import divide
 
 app = typer.Typer()
+GLENNIE = """e4 e5 Nc3 Nf6 d4 Bb4 Nf3 d6 Bd2 Nc6 d5 Nd4 h4 Bg4 a4 Nxf3+ gxf3 Bh5 Bb5+ c6 dxc6 O-O cxb7 Rb8 Ba6 Qa5 Qe2
+Nd7 Rg1 Nc5 Rg5 Bg6 Bb5 Nxb7 O-O-O Nc5 Bc6 Rfc8 Bd5 Bxc3 Bxc3 Qxa4 Kd2 Ne6 Rg4 Nd4 Qd3 Nb5 Bb3 Qa6 Bc4 Bh5 Rg3 Qa4 Bxb5
+Qxb5 Qxd6 Rd8"""
 
 
 @app.command()
@@ -62,6 +65,17 @@ def macedonian(folder: str, games: int = 1000):
                 board.push(player.play(board).move if board.turn else max(moves, key=lambda move: hope(board, move)))
             lengths += [board.fullmove_number] * board.is_checkmate()
     print(f"{len(lengths)} mates in {games} games: {sum(lengths) / len(lengths):.1f} moves, {max(lengths)} at most")
+
+
+@app.command()
+def turochamp():
+    """The game of 1952 against Alick Glennie, in which Turing worked out White's moves on paper."""
+    player, board, agreed = make_player("turochamp"), chess.Board(), []
+    for san in GLENNIE.split():
+        if board.turn:
+            agreed.append(player.play(board).move == board.parse_san(san))
+        board.push_san(san)
+    print(f"The same move as Turing's in {sum(agreed)} of {len(agreed)} positions")
 
 
 @app.command()
