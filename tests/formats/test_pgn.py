@@ -80,7 +80,13 @@ def test_encodings_and_line_ends(encoding, end):
 
 @pytest.mark.parametrize(
     ("text", "code_page"),
-    [("Иванов, Сергей", "cp1251"), ("Réti", "cp1252"), ("ça va déjà", "cp1252"), ("½-½", "cp1252")],
+    [
+        ("Иванов, Сергей", "cp1251"),
+        ("Réti", "cp1252"),
+        ("Maróczy", "cp1252"),
+        ("ça va déjà", "cp1252"),
+        ("½-½", "cp1252"),
+    ],
 )
 def test_short_names_and_comments(text, code_page):
     for encoding in ("utf-8", code_page):

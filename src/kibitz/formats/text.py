@@ -25,6 +25,7 @@ BLOCK = 1 << 20
 _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 # A few names are too little to tell Latin code pages apart, so the one that PGN prescribes stands for all of them.
 _NARROW = ["utf-8", "utf-8-sig", "cp1252", "cp1251"]
+_CYRILLIC_WORD = re.compile(rb"[\xc0-\xff]{3}")  # a lone accent, as in Maróczy, is no reason to think of Russian
 _DAMAGE = EOFError, zlib.error, zstandard.ZstdError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, RuntimeError
 
 Source = Path | str | bytes
@@ -38,7 +39,8 @@ def _encoding(raw: bytes, encodings: list[str]) -> str:
 def decode(raw: bytes) -> str:
     """Only the words that are not ASCII say anything of the encoding; moves and tags would drown them."""
     words = (word for word in re.findall(rb"[\w\x80-\xff]+", raw) if not word.isascii())
-    return raw.decode("ascii" if raw.isascii() else _encoding(b" ".join(words), _NARROW), "replace")
+    encodings = _NARROW if _CYRILLIC_WORD.search(raw) else _NARROW[:-1]
+    return raw.decode("ascii" if raw.isascii() else _encoding(b" ".join(words), encodings), "replace")
 
 
 def _zstandard_blocks(file: IO[bytes]) -> Iterator[bytes]:
