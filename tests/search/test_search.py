@@ -88,3 +88,11 @@ def test_a_polyglot_book_is_followed_and_a_missing_one_reported(tmp_path):
         assert player.play(chess.Board(), Limits(depth=3)).move.uci() == "a2a4"
         book.unlink()
         assert "cannot read the book" in player.play(chess.Board(), Limits(depth=3)).warnings[0]
+
+
+def test_a_search_that_is_cut_short_still_gives_a_line(random_game):
+    with make_player("engine") as engine:
+        boards = [board for seed in range(60) if not (board := random_game(seed, 20)).is_game_over()]
+        lines = [(board, engine.play(board, Limits(nodes=20_000)).lines[0]) for board in boards]
+    assert all(board.variation_san(line.moves) for board, line in lines)
+    assert sum(len(line.moves) < 3 and not line.score.is_mate() for _, line in lines) <= 2

@@ -17,7 +17,7 @@ from kibitz.players.protocol import Limits, Line
 from kibitz.players.registry import make_player
 from kibitz.rules.phases import phase_of
 
-NODES = 8_000_000
+NODES = 5_000_000
 """For a whole game: half for a first look at every position, half for a second at the doubtful moves."""
 KEY_MOMENTS = 5
 _FIRST_MOST, _SECOND_MOST = 1 / 100, 1 / 20

@@ -5,12 +5,14 @@ import math
 from kibitz.evaluation.evaluator import Evaluation
 from kibitz.evaluation.scores import INFINITE, NO_SCORE
 from kibitz.native import Array, as_numpy, kernel
-from kibitz.rules.movegen import legal_moves
+from kibitz.rules.making import advance, copy_position
+from kibitz.rules.movegen import is_legal, legal_moves
 from kibitz.rules.moves import MAX_MOVES, NO_MOVE
+from kibitz.rules.position import Position
 from kibitz.search.alphabeta import search
 from kibitz.search.parameters import Parameters
 from kibitz.search.state import ARRIVALS, LOOKBACK, PAST, Searcher, frame
-from kibitz.search.table import Table
+from kibitz.search.table import Table, holds, probe
 
 MAX_DEPTH = 120
 
@@ -58,9 +60,25 @@ def _aspirate(searcher: Searcher, depth: int) -> None:
 
 
 @kernel
+def _complete_line(searcher: Searcher) -> None:
+    """A move that fails high has no line yet. If the search is stopped there, the hash table's moves make one."""
+    line, position = searcher.root.line, Position()
+    copy_position(searcher.positions[0], position)
+    for ply in range(searcher.root.depth):
+        if ply == line.length:
+            entry = probe(searcher.table, position.key)
+            if not holds(entry, position.key) or entry.move == NO_MOVE or not is_legal(position, entry.move):
+                return
+            line.moves[ply], line.length = entry.move, ply + 1
+        advance(position, line.moves[ply])
+
+
+@kernel
 def deepen(searcher: Searcher, first: int, last: int, enough_nodes: int) -> None:
     """Search to each depth from `first` to `last`, but begin none after `enough_nodes`."""
     for depth in range(first, last + 1):
         _aspirate(searcher, depth)
+        if searcher.stopped:
+            _complete_line(searcher)
         if searcher.stopped or searcher.nodes >= enough_nodes:
             return

@@ -39,7 +39,7 @@ def _print(tags: dict[str, str], result: str, review: "Review") -> None:
 def review(
     files: GameFiles,
     pgn: Annotated[Path | None, typer.Option(dir_okay=False, help="Write the annotated games here.")] = None,
-    nodes: Annotated[int, typer.Option(min=1, help="To search in a whole game.")] = 8_000_000,
+    nodes: Annotated[int, typer.Option(min=1, help="To search in a whole game.")] = 5_000_000,
     as_json: Json = False,
 ) -> None:
     """Review games: accuracy, and each mistake with its reason."""
