@@ -46,6 +46,16 @@ def is_loose(board: chess.Board, square: chess.Square) -> bool:
     return any(not is_defended(board, square) or value_at(board, each) < value_at(board, square) for each in attackers)
 
 
+def spoils(board: chess.Board, square: chess.Square) -> int:
+    """What the mover can win by captures on one square, in pawns. Pins count, since only legal moves do."""
+    captures = list(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))
+    if not captures:
+        return 0
+    after = board.copy(stack=False)
+    after.push(min(captures, key=lambda move: value_at(board, move.from_square)))
+    return max(value_at(board, square) - spoils(after, square), 0)
+
+
 @dataclass(frozen=True)
 class Played:
     """`boards[i]` is the position before `moves[i]`. The side that moves first is the winner."""

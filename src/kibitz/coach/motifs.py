@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import chess
 
-from kibitz.coach.lines import TRUSTED_PLIES, Played, is_defended, is_loose, named, value_at
+from kibitz.coach.lines import TRUSTED_PLIES, Played, is_defended, is_loose, named, spoils, value_at
 
 HANGING, FORK, PIN, SKEWER, DISCOVERY, TRAP, DEFENDER = (
     "hanging piece",
@@ -161,7 +161,7 @@ def _trap(line: Played, payoff: int) -> Tactic | None:
     for flight in board.generate_legal_moves(chess.BB_SQUARES[square]):
         after = board.copy(stack=False)
         after.push(flight)
-        if value_at(board, flight.to_square) >= value_at(board, square) or not is_loose(after, flight.to_square):
+        if spoils(after, flight.to_square) <= value_at(board, flight.to_square):
             return None
     return Tactic(TRAP, payoff - 2, f"traps {named(board, square)}")
 
@@ -175,7 +175,7 @@ def _removed_defender(line: Played, payoff: int) -> Tactic | None:
         board.attackers(not line.winner, square),
         line.is_noisy(payoff - 2) or line.boards[payoff - 1].is_check(),
     )
-    if is_defended(line.boards[payoff], square) or not is_forcing:
+    if not is_forcing or spoils(line.boards[payoff], square) <= spoils(board, square) // 2:
         return None
     for verb, guard in (
         ("removes", line.moves[payoff - 2].to_square),
@@ -205,6 +205,17 @@ def _exchange(line: Played, payoff: int) -> Tactic | None:
         first -= 2
     effect = f"starts an exchange on {chess.square_name(square)} that wins material"
     return Tactic(EXCHANGE, first, effect) if first < payoff else None
+
+
+def _trades(line: Played, start: int) -> Tactic | None:
+    """Captures by both sides, on any squares and without a pause, that bring most of what the line wins."""
+    for first in filter(line.is_noisy, range(0, LATEST_PAYOFF + 1, 2)):
+        end = line.settled(first)
+        won = line.lead_at(end) - max(start, line.lead_at(first))
+        is_mutual = any(map(line.is_noisy, range(first + 1, end, 2)))
+        if is_mutual and end < len(line.moves) and 2 * won >= line.final_lead() - start:
+            return Tactic(EXCHANGE, first, f"starts exchanges that win material by {line.san(end - 1)}")
+    return None
 
 
 def _passer(line: Played) -> Tactic | None:
@@ -264,4 +275,4 @@ def find_tactic(line: Played, start: int) -> Tactic | None:
         checks = _PREPARED if payoff else (_pinned_defender, _plain_capture)
         if found := next(filter(None, (check(line, payoff) for check in checks)), None):
             return found
-    return _passer(line)
+    return _passer(line) or _trades(line, start)
