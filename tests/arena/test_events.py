@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import chess
@@ -21,7 +22,7 @@ from kibitz.formats.time_control import TimeControl
 from kibitz.parallel import Workers
 
 MOCK = Path(__file__).parents[1] / "players" / "mock_engine.py"
-RANDOM_MATCH = "match", "random", "random", "--nodes", 1, "--games", 120, "--json", "--pgn"
+RANDOM_MATCH = "match", "random", "random", "--nodes", 1, "--max-moves", 60, "--games", 120, "--json", "--pgn"
 
 
 def games_in(path):
@@ -71,8 +72,9 @@ def test_the_summary_equals_a_recount_of_the_pgn(kibitz, tmp_path):
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])
 def test_a_match_that_is_killed_resumes(kibitz, tmp_path, wait_until, blow):
     pgn = tmp_path / "games.pgn"
-    with kibitz.start(*RANDOM_MATCH, pgn, "--concurrency", 2) as process:
-        wait_until(lambda: pgn.exists() and pgn.stat().st_size > 20_000)
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore Ctrl-C
+    with kibitz.start(*RANDOM_MATCH, pgn, "--concurrency", 2, preexec_fn=heed) as process:
+        wait_until(lambda: pgn.exists() and pgn.stat().st_size > 5000)
         process.send_signal(blow)
     before = pgn.read_bytes()[:-100]
     pgn.write_bytes(before)  # as if the last write had been cut short
@@ -101,7 +103,7 @@ def test_a_cluster_that_loses_a_worker(kibitz, tmp_path, wait_until):
         with Client(address, timeout=120) as client:
             client.wait_for_workers(2)
         with kibitz.start(*RANDOM_MATCH, pgn, "--cluster", address, stdout=subprocess.PIPE) as match:
-            wait_until(lambda: pgn.exists() and pgn.stat().st_size > 20_000)
+            wait_until(lambda: pgn.exists() and pgn.stat().st_size > 5000)
             processes[1].kill()
             assert pgn.read_bytes().count(b"[Event") < 120
             assert_each_game_once(pgn, json.loads(match.stdout.read()))

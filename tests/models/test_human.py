@@ -56,7 +56,7 @@ def test_it_resigns_and_takes_a_draw_only_when_lost():
 
 
 def test_human_time_is_kept_within_the_clock():
-    board = game("human,seed=3", plies=24)
+    board = chess.Board("r1bq1rk1/pp2bppp/2n1pn2/3p4/3P1B2/2NB1N2/PPP2PPP/R2Q1RK1 w - - 4 9")
     longest = {}
     with make_player("human,humantime=true,seed=1") as player:
         for clock in (1800, 20, 1):

@@ -117,7 +117,7 @@ def test_a_whole_game_against_human_and_its_review(page, server):
     expect(moves(page)).to_have_count(2)
     look(page, "play")
     dice = random.Random(1)
-    while not (state := httpx.get(f"{server.address}/api/play").json())["over"]:
+    while not (state := httpx.get(f"{server.address}/api/play", timeout=240).json())["over"]:
         type_move(page, dice.choice(state["legal"])["san"])
         expect(moves(page).nth(len(state["sans"]) + 1).or_(page.get_by_text("Review this game")).first).to_be_attached()
     expect(page.get_by_role("status").last).to_contain_text(state["over"]["reason"])

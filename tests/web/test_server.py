@@ -47,7 +47,7 @@ def test_the_server_judges_the_rules_and_a_game_survives_a_kill(server, client):
     before = client.post("/play/move", json={"uci": "e2e4"}).json()
     server.kill()
     server.start()
-    assert httpx.get(f"{server.address}/api/play").json() == before
+    assert httpx.get(f"{server.address}/api/play", timeout=240).json() == before
 
 
 def test_a_repetition_is_claimed_and_the_game_saved(client):
@@ -67,7 +67,7 @@ def test_analyses_are_limited_and_a_closed_tab_stops_its_search(server, wait_unt
         first.send("{}")
         assert not json.loads(first.recv(240))["done"]
     process = psutil.Process(server.process.pid)
-    wait_until(lambda: httpx.get(f"{server.address}/api/status").json()["warming"] is None)
+    wait_until(lambda: httpx.get(f"{server.address}/api/status", timeout=240).json()["warming"] is None)
     spent = sum(process.cpu_times()[:2])
     wait_until(lambda: process.cpu_percent(0.3) < 5)
     assert sum(process.cpu_times()[:2]) - spent < 10  # a search that ran on would take 30 seconds

@@ -214,7 +214,7 @@ def _trades(line: Played, start: int) -> Tactic | None:
         won = line.lead_at(end) - max(start, line.lead_at(first))
         is_mutual = any(map(line.is_noisy, range(first + 1, end, 2)))
         if is_mutual and end < len(line.moves) and 2 * won >= line.final_lead() - start:
-            return Tactic(EXCHANGE, first, f"starts exchanges that win material by {line.san(end - 1)}")
+            return Tactic(EXCHANGE, first, f"starts exchanges that win material, up to {line.san(end - 1)}")
     return None
 
 

@@ -32,7 +32,7 @@ def _null_move(tree: Tree, ply: int, depth: int, beta: int) -> int:
 def prepared(board: chess.Board) -> Table:
     table, king = textbook(board), chess.msb(board.pieces_mask(chess.KING, chess.WHITE))
     pawns, theirs = (np.array(board.pieces(chess.PAWN, colour).tolist()).reshape(8, 8) for colour in chess.COLORS)
-    table[ROOK] += ~pawns.any(0)[FILES] * (10 + 10 * ~theirs.any(0)[FILES])
+    table[ROOK] += ((pawns.sum(0) == 0) * (10 + 10 * (theirs.sum(0) == 0)))[FILES]
     ahead = np.zeros((8, 10), bool)  # their pawns further up each file
     ahead[:7, 1:9] = np.logical_or.accumulate(theirs[:0:-1])[::-1]
     is_hole = ~(ahead[:, :8] | ahead[:, 2:]).ravel()

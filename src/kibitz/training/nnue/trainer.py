@@ -185,7 +185,7 @@ class Trainer:
         self._training, self._validation = samples[~held_out], samples[held_out]
         self._recipe, self._checkpoint = recipe, checkpoint
         self._identity = json.dumps(
-            {**asdict(recipe), "positions": len(samples), "crc": zlib.crc32(samples.view("u1"))}
+            {**asdict(recipe), "positions": len(samples), "crc": zlib.crc32(samples.view("u1").data)}
         )
         rows = OUTPUT_ROW + 2 * BUCKETS + 1
         weights = aligned_zeros(rows * recipe.width, np.float32).reshape(rows, recipe.width)
