@@ -1,8 +1,8 @@
 """From what people would play to a move of the labelled strength.
 
 Sampling the model gives a person's rate of blunders, but too little difference between ratings; its likeliest move
-hardly blunders at all. So a short search tells blunders from the rest. The blunders keep their share, and strength
-is set by how sharply the others are chosen.
+hardly blunders at all. So a short search tells blunders from the rest. Blunders keep about their share, and
+strength is set by how large they are and by how sharply the other moves are chosen.
 """
 
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from kibitz.search.team import Found, Team
 
 CANDIDATES, RAREST = 8, 0.004
 """Moves beyond these, or rarer, are where a model is least like a person: they are never played."""
-DEPTH, NODES = 5, 20_000
+NODES = 20_000
 FINISHING_DEPTH, FINISHING_NODES = 14, 30_000
 WON = 400
 """Centipawns."""
@@ -33,18 +33,22 @@ class Notch:
     guidance: float
     """What a point of win chance adds to a sound move's logit."""
     blunders: float
-    """The factor on the odds of a blunder."""
+    """The factor on the odds of the least blunder."""
+    care: float
+    """What each further point that a blunder loses takes from its logit."""
+    depth: float
+    """Of the search that tells blunders from sound moves."""
     patience: float
     """Plies without progress in a won position, after which the search takes over."""
 
 
 # Calibrated by games at blitz: see benchmarks/dial.py.
 NOTCHES = {
-    600: Notch(1.0, 0.0, 1.3, 30),
-    1000: Notch(1.1, 0.0, 1.15, 24),
-    1500: Notch(1.8, 0.1, 0.9, 16),
-    2000: Notch(2.0, 0.3, 0.8, 12),
-    2600: Notch(2.0, 0.6, 0.3, 8),
+    600: Notch(0.6, 0.0, 1.35, -0.025, 5, 30),
+    1200: Notch(1.1, 0.0, 1.0, -0.004, 5, 22),
+    1500: Notch(1.8, 0.1, 0.95, 0.005, 5, 16),
+    2000: Notch(2.0, 0.5, 1.3, 0.17, 5, 12),
+    2600: Notch(1.5, 1.0, 0.25, 0.42, 8, 8),
 }
 
 
@@ -78,7 +82,7 @@ def choose(team: Team, board: chess.Board, chances: Mapping[chess.Move, float], 
     """`chances` are the model's for the moves that are allowed, likeliest first."""
     likeliest = max(chances.values())
     candidates = [move for move in list(chances)[:CANDIDATES] if chances[move] >= RAREST * likeliest]
-    lines = _search(team, board, candidates, len(candidates), DEPTH, NODES)
+    lines = _search(team, board, candidates, len(candidates), round(notch.depth), NODES)
     scores = np.array([_centipawns(team, line) for line in lines.values()])
     best = int(scores.max())
     if best >= WON and (board.halfmove_clock >= notch.patience or board.is_repetition(2)):
@@ -94,5 +98,6 @@ def weigh(shares: NDArray[np.float64], lost: NDArray[np.float64], notch: Notch) 
     shares = shares + 1e-12
     is_sound = lost < BLUNDER
     sharpened = is_sound * shares**notch.sharpness * np.exp(-notch.guidance * lost)
-    shares = np.where(is_sound, sharpened / sharpened.sum() * shares[is_sound].sum(), notch.blunders * shares)
+    blunders = notch.blunders * shares * np.exp(-notch.care * (lost - BLUNDER))
+    shares = np.where(is_sound, sharpened / sharpened.sum() * shares[is_sound].sum(), blunders)
     return np.asarray(shares / shares.sum())
