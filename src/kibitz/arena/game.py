@@ -10,7 +10,6 @@ from functools import partial
 
 import chess
 import chess.pgn
-from chess.engine import PovScore
 
 from kibitz.arena.adjudication import Adjudication, Adjudicator
 from kibitz.arena.endings import AGREEMENT, Ending, by_flag, by_forfeit, by_resignation, by_rules
@@ -101,10 +100,24 @@ class _Seat:
         return decision if left >= -margin else None
 
 
+def _remark(decision: Decision, mover: chess.Color, clock: float | None) -> str:
+    """White's score and the mover's clock. python-chess's own setters walk the whole game for each move."""
+    parts = []
+    if decision.score is not None:
+        score, depth = decision.score if mover else -decision.score, decision.lines[0].depth
+        worth = f"#{score.mate()}" if (centipawns := score.score()) is None else f"{centipawns / 100:.2f}"
+        parts.append(f"[%eval {worth}{'' if depth is None else f',{depth}'}]")
+    if clock is not None:
+        minutes, milliseconds = divmod(round(1000 * clock), 60_000)
+        parts.append(f"[%clk {minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}]")
+    return " ".join(parts)
+
+
 def _play_out(
     board: chess.Board, node: chess.pgn.GameNode, seats: dict[chess.Color, _Seat], rules: Rules, judge: Adjudicator
 ) -> Ending:
-    while not (ending := by_rules(board)):
+    ending = by_rules(board)
+    while not ending:
         mover, seat, other = board.turn, seats[board.turn], seats[not board.turn]
         with _answerable(mover):
             decision = seat.think(board, other, rules.margin)
@@ -115,17 +128,11 @@ def _play_out(
         if rules.concessions and decision.resigns:
             return by_resignation(mover)
         board.push(decision.move)
-        node = node.add_variation(decision.move)
-        if decision.score is not None:
-            node.set_eval(PovScore(decision.score, mover), decision.lines[0].depth)
-        if seat.clock is not None:
-            node.set_clock(round(seat.clock, 3))
-        ending = judge.after_move(board, decision.score) if any(board.generate_legal_moves()) else None
-        if rules.concessions and decision.offers_draw and not ending and not by_rules(board):
+        node = node.add_variation(decision.move, comment=_remark(decision, mover, seat.clock))
+        ending = by_rules(board) or judge.after_move(board, decision.score)
+        if rules.concessions and decision.offers_draw and not ending:
             with _answerable(not mover):
                 ending = AGREEMENT if other.player.accepts_draw(board, not mover, other.context(seat)) else None
-        if ending:
-            return by_rules(board) or ending
     return ending
 
 

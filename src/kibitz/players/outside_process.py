@@ -68,14 +68,14 @@ class Process:
 
     def answers(self, overdue: Callable[[], str | None]) -> Iterator[list[str]]:
         """Yield lines as they come. Raises EngineError on a crash, on a flood, or once `overdue` gives a reason."""
-        started, spent = time.monotonic(), 0
+        started, spent, alive = time.monotonic(), 0, True
         while True:
-            alive = not self._inbox.empty() or self.alive
             try:
                 chunk = self._inbox.get(timeout=PATIENCE)
             except Empty:
                 if not alive:  # A child of the program may hold the pipe open.
                     raise self._crash() from None
+                alive = self.alive
             else:
                 if not chunk:
                     raise self._crash()

@@ -3,7 +3,9 @@
 import math
 from typing import Annotated
 
-from kibitz.formats.pgn.notation import UNREADABLE, Word, add_symbol, read_move
+import numpy as np
+
+from kibitz.formats.pgn.notation import LONGEST_WORD, UNREADABLE, Word, add_symbol, read_move
 from kibitz.formats.pgn.scanner import line_end, read_comment, tag_value
 from kibitz.formats.pgn.symbols import (
     BANG,
@@ -49,6 +51,8 @@ FINE, UNCLOSED_COMMENT, UNBALANCED, TOO_DEEP, TOO_LONG, BAD_START = range(6)
 NO_RESULT, WHITE_WINS, BLACK_WINS, DRAW, UNFINISHED = range(5)
 MOVE, COMMENT, GLYPH, BRANCH, RETURN = range(5)
 _EN_PASSANT, _NOVELTY = spelling("ep"), spelling("n")
+# Most words hold only bytes that stand for themselves, and are copied without a closer look.
+_IS_PLAIN = np.array([bytes([byte]).isalnum() and byte not in b"xX" for byte in range(256)], np.int64)
 
 
 class Token(Struct):
@@ -124,6 +128,9 @@ def _ends_word(symbol: int) -> bool:
 def read_word(text: Array[U8], at: int, word: Word) -> tuple[int, int, int]:
     """Fill in `word`. Returns where it ends, its glyph such as `!?` or 0, and its other symbols packed in bytes."""
     word.length, marks, packed = 0, 0, 0
+    while _IS_PLAIN[text[at]] and word.length < LONGEST_WORD and text[at + 1] != OPEN_VARIATION:
+        word.symbols[word.length], word.length = text[at], word.length + 1
+        at, packed = at + 1, packed << 8 | text[at]
     symbol, size = symbol_at(text, at)
     while not _ends_word(symbol):
         add_symbol(word, symbol)
