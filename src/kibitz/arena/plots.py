@@ -43,15 +43,13 @@ def plot_timeline(standings: Sequence[Standing], cards: Mapping[str, Card], path
     with drawing(path, 9, 5) as axes:
         dated = [(cards[each.name], each) for each in standings if each.name in cards]
         years, ratings = [card.year for card, _ in dated], [each.rating for _, each in dated]
-        axes.errorbar(
-            years, ratings, [each.error for _, each in dated], fmt="o", capsize=3, label="Here, with random play at 0"
-        )
+        axes.errorbar(years, ratings, [each.error for _, each in dated], fmt="o", capsize=3, label="Measured here")
         rated = [card for card, _ in dated if card.rating]
         axes.plot(
             [card.year for card in rated],
             [card.rating or 0 for card in rated],
             "s",
-            label="In its day, on another scale",
+            label="In its day, among people or machines",
         )
         for card, each in dated:
             axes.annotate(card.title, (card.year, each.rating), xytext=(6, -3), textcoords="offset points", fontsize=8)

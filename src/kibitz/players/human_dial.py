@@ -20,8 +20,8 @@ from kibitz.search.team import Found, Team
 
 CANDIDATES, RAREST = 8, 0.004
 """Moves beyond these, or rarer, are where a model is least like a person: they are never played."""
-NODES = 20_000
-FINISHING_DEPTH, FINISHING_NODES = 14, 30_000
+NODES = 16_000
+FINISHING_DEPTH, FINISHING_NODES = 14, 20_000
 WON = 400
 """Centipawns."""
 

@@ -20,7 +20,7 @@ class Card:
 
     def __str__(self) -> str:
         then = f"Rated then: {self.rating} ({self.rating_source})." if self.rating else "No rating of its day is known."
-        now = "" if self.measured is None else f" Here, at 50 ms a move: {self.measured} above random play."
+        now = "" if self.measured is None else f" Ours, with Chess 4.5 at 1950: {self.measured}."
         return f"{self.year}, {self.authors}. {self.idea} {then}{now} Our own invention: {self.invented}"
 
 
@@ -31,6 +31,7 @@ CARDS = {
         "Alan Turing and David Champernowne",
         "Two plies, then considerable moves to a dead position. Material decides, and position play breaks ties.",
         "half a pawn on each side of the ratio, and knowing the draw rules.",
+        measured=1297,
     ),
     "nss": Card(
         "NSS",
@@ -38,6 +39,7 @@ CARDS = {
         "Allen Newell, Cliff Shaw and Herbert Simon",
         "Goals propose and judge moves, alpha-beta checks them, and the first that is good enough is played.",
         "the list of goals, their rules and the acceptance level.",
+        measured=1225,
     ),
     "machack": Card(
         "Mac Hack VI",
@@ -47,6 +49,7 @@ CARDS = {
         "the weights of plausibility, pawns and trades. Its second look at a new best line is left out.",
         1243,
         "USCF",
+        measured=1517,
     ),
     "macedonian": Card(
         "The first Macedonian program",
@@ -63,6 +66,7 @@ CARDS = {
         "the weights for pawns, minor pieces, the king and trades.",
         1950,
         "a performance in 1976",
+        measured=1950,
     ),
     "belle": Card(
         "Belle",
@@ -73,6 +77,7 @@ CARDS = {
         2250,
         "USCF, 1983",
         node_rate=160_000,
+        measured=2026,
     ),
     "hitech": Card(
         "HiTech",
@@ -84,6 +89,7 @@ CARDS = {
         "USCF, at least",
         node_rate=175_000,
         is_parallel=True,
+        measured=1904,
     ),
     "fritz": Card(
         "Fritz",
@@ -95,6 +101,7 @@ CARDS = {
         "SSDF, Fritz 3",
         node_rate=200_000,
         is_parallel=True,
+        measured=2074,
     ),
     "deepblue": Card(
         "Deep Blue",
@@ -104,6 +111,7 @@ CARDS = {
         "the singular margin, and the evaluation: some 400 terms where it had 8,000.",
         node_rate=126_000_000,
         is_parallel=True,
+        measured=2058,
     ),
     "flounder": Card(
         "Flounder",
@@ -111,5 +119,6 @@ CARDS = {
         "Travis Geis, Andrew Bartolo and Varun Vijay",
         "MTD(bi) with an LRU cache, over an evaluation learnt from results and by temporal differences.",
         "the net's shape, the tables, the search of captures, and the use of TD-Leaf.",
+        measured=1483,
     ),
 }

@@ -1,6 +1,7 @@
 """`kibitz experiment flounder`."""
 
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,11 @@ from kibitz.apps.cli.progress import compile_progress, progress_bar
 
 app = typer.Typer()
 THEMES = 13
+
+
+def _part(theme: str) -> str:
+    """A part of the suite is known by its first word, since the rest of its name varies from line to line."""
+    return theme.partition(" ")[0]
 
 
 @app.command()
@@ -34,8 +40,11 @@ def flounder(
         from kibitz.parallel import Workers
 
         records = list(read_epd(sts, warn)) if sts else []
-        themes, solved = list(dict.fromkeys(map(theme_of, records)))[:THEMES], {}
-        records = [record for record in records if theme_of(record) in themes]
+        themes, solved = dict[str, str](), {}
+        for record in records:
+            themes.setdefault(_part(theme_of(record)), theme_of(record))
+        themes = dict(islice(themes.items(), THEMES))
+        records = [record for record in records if _part(theme_of(record)) in themes]
         solvers = (
             f"uci:{stockfish},name=Stockfish",
             f"uci:{sunfish},name=Sunfish",
@@ -46,14 +55,14 @@ def flounder(
             for entrant in enter(solvers if records else [], Pace(movetime=movetime)):
                 solved[entrant.name] = Counter[str]()
                 for number, answer in enumerate(run_suite(entrant, records, workers)):
-                    solved[entrant.name][answer.theme] += answer.solved
+                    solved[entrant.name][_part(answer.theme)] += answer.solved
                     show(number / len(records), entrant.name)
             teacher, *entrants = enter([f"uci:{stockfish}", *pupils], Pace(nodes=20_000))
             lasted = {
                 each.name: list(play_series(each, teacher, random_starts(games, 2, 1), workers)) for each in entrants
             }
     if solved:
-        rows = [[theme, *(counts[theme] for counts in solved.values())] for theme in themes]
+        rows = [[theme, *(counts[part] for counts in solved.values())] for part, theme in themes.items()]
         print_table(["Theme", *solved], [*rows, ["All", *(counts.total() for counts in solved.values())]])
         out.print()
     lost = {

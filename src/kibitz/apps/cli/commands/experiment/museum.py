@@ -22,6 +22,7 @@ app = typer.Typer()
 Players = Annotated[list[str] | None, typer.Argument(help="By default the museum and the modern players.")]
 Movetime = Annotated[int, typer.Option(min=1, metavar="MS", help="Milliseconds a move.")]
 Openings = Annotated[Path | None, typer.Option(help="PGN or EPD. By default a random move by each side.")]
+ANCHOR = "chess45"
 EVERYONE = [*CARDS, "human", "classical", "engine"]
 
 
@@ -81,7 +82,7 @@ def timeline(
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
 ) -> None:
-    """Rate the programs by a round robin, with random play at 0, and draw them beside their ratings of old."""
+    """Rate the programs by a round robin, with Chess 4.5 at its rating of old, and draw them beside theirs."""
     with compile_progress():
         from kibitz.arena.adjudication import Adjudication
         from kibitz.arena.entrants import Pace, enter
@@ -102,7 +103,9 @@ def timeline(
 
         with Workers(concurrency, cluster) as workers, progress_bar("Playing") as show:
             play_event(event, total, workers, pgn, note)
-    print_standings(standings := results.standings(("random", 0)), results)
+    # Random play scores next to nothing, which would make every interval from it wide.
+    anchor = (ANCHOR, CARDS[ANCHOR].rating or 0) if ANCHOR in names else ("random", 0)
+    print_standings(standings := results.standings(anchor), results)
     if plot:
         from kibitz.arena.plots import plot_timeline
 
