@@ -56,7 +56,7 @@ def test_judgements(before, after, expected):
         ("3q2k1/7p/8/8/8/3B4/8/3R2K1 w", "Bxh7+ Kxh7 Rxd8 Kg7", "discovered attack"),
         ("6k1/8/8/8/8/1P6/b1P5/2K5 w", "Kb2 Kf7 Kxa2 Ke6", "trapped piece"),
         ("6k1/6p1/5n2/3b2B1/8/8/8/3R2K1 w", "Bxf6 gxf6 Rxd5 Kf7", "removed defender"),
-        ("3r2k1/6p1/5n2/3p2B1/8/2N5/8/3R2K1 w", "Bxf6 gxf6 Nxd5 Kf7", "removed defender"),
+        ("3r2k1/6p1/5n2/3p2B1/8/2N5/8/3R2K1 w", "Bxf6 gxf6 Nxd5 Kf7", "lost exchange"),
         ("6k1/8/2p5/3N4/3n4/2P1P3/4P3/6K1 w", "cxd4 cxd5 Kf2 Kf7", None),
         ("r5k1/6p1/5n2/6B1/1b6/2N5/1P6/6K1 w", "Bxf6 Bxc3 Bxc3 Kf7", "lost exchange"),
         ("7k/P7/8/8/8/8/8/K7 w", "a8=Q+ Kh7 Kb2", "promotion"),

@@ -177,12 +177,13 @@ def _removed_defender(line: Played, payoff: int) -> Tactic | None:
     )
     if not is_forcing or spoils(line.boards[payoff], square) <= spoils(board, square) // 2:
         return None
+    motif = EXCHANGE if is_defended(line.boards[payoff], square) else DEFENDER  # the other defenders are outnumbered
     for verb, guard in (
         ("removes", line.moves[payoff - 2].to_square),
         ("draws away", line.moves[payoff - 1].from_square),
     ):
         if guard in defenders:
-            return Tactic(DEFENDER, payoff - 2, f"{verb} {named(board, guard)}, which defends {named(board, square)}")
+            return Tactic(motif, payoff - 2, f"{verb} {named(board, guard)}, which defends {named(board, square)}")
     return None
 
 
