@@ -49,7 +49,8 @@ def _samples(folder: Path, games: list[Path] | None, teacher: str) -> "NDArray[A
     from kibitz.training.nnue.replay import replay
     from kibitz.training.nnue.samples import SUFFIX, read_samples
 
-    samples = read_samples(sorted(folder.glob(f"*{SUFFIX}")), replay(games_in(games or []), _evaluation(teacher)))
+    replayed = replay(games_in(games), _evaluation(teacher)) if games else bytearray()
+    samples = read_samples(sorted(folder.glob(f"*{SUFFIX}")), replayed)
     if not len(samples):
         raise FormatError(f"{folder} holds no self-play data: give --positions or --games")
     return samples
