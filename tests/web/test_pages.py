@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from pathlib import Path
 
 import chess
@@ -192,7 +193,11 @@ def test_analysis_with_variations_export_and_the_editor(page):
     expect(page.get_by_text("Sicilian Defense")).to_be_visible()
     expect(page.locator(".lines button")).to_have_count(3)
     expect(page.locator(".chart .label").filter(has_text="d4")).to_be_visible()
+    page.get_by_label("Analyst").select_option("zero")
+    expect(page.locator(".lines button").first).to_contain_text(re.compile(r"\d visits · prior [\d.]+% · value -?[01]"))
     look(page, "analyse")
+    page.get_by_label("Analyst").select_option("engine")
+    page.get_by_label("Analyst").blur()
     page.keyboard.press("ArrowLeft")
     expect(page.get_by_label("FEN", exact=True)).to_have_value(
         "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 1 2"

@@ -13,8 +13,8 @@ def client(server):
         yield made
 
 
-def analysis(server, **options):
-    return connect(f"ws://127.0.0.1:{server.port}/api/analysis", proxy=None, **options)
+def analysis(server, query="", **options):
+    return connect(f"ws://127.0.0.1:{server.port}/api/analysis{query}", proxy=None, **options)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +59,12 @@ def test_a_repetition_is_claimed_and_the_game_saved(client):
     state = client.post("/play/draw").json()
     assert state["over"]["cause"] == "repetition"
     assert "1/2-1/2" in client.get(f"/games/{state['saved']}/annotated.pgn").text
+
+
+def test_an_analyst_is_one_of_those_offered(server, client):
+    assert {"engine", "zero"} <= {each["key"] for each in client.get("/analysts").json()}
+    with analysis(server, "?analyst=lc0:net.pb.gz") as socket:
+        assert "no analyst" in json.loads(socket.recv(240))["error"]
 
 
 def test_analyses_are_limited_and_a_closed_tab_stops_its_search(server, wait_until):

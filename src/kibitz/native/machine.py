@@ -22,6 +22,7 @@ FEATURES = llvm.get_host_cpu_features()
 FAST_PEXT = (
     bool(FEATURES.get("bmi2")) and CPU not in ("bdver4", "znver1", "znver2") and not os.environ.get("KIBITZ_NO_PEXT")
 )
+WIDE_REGISTERS = bool(FEATURES.get("avx512f"))
 CHECK_BOUNDS = bool(os.environ.get("KIBITZ_CHECK_BOUNDS"))
 
 _engines: list[llvm.ExecutionEngine] = []  # loaded code lives as long as its engine

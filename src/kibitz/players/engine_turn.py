@@ -7,6 +7,7 @@ from chess.engine import Cp, Wdl
 from kibitz.evaluation.scores import DECISIVE, MATE
 from kibitz.evaluation.tablebases import Verdict
 from kibitz.players.protocol import Decision, Limits, Line, Turn, unheard
+from kibitz.players.timing import fixed_seconds
 from kibitz.rules.conversion import decode, encode
 from kibitz.search.clock import Budget, Stopwatch, clock_budget, urgency
 from kibitz.search.deepening import MAX_DEPTH
@@ -19,9 +20,7 @@ _FORCED_DEPTH = 6
 
 
 def _budget(team: Team, limits: Limits, overhead: float) -> Budget | None:
-    budgets = (
-        [] if limits.movetime is None else [Budget(float("inf"), limits.movetime - min(overhead, limits.movetime / 20))]
-    )
+    budgets = [] if limits.movetime is None else [Budget(float("inf"), fixed_seconds(limits.movetime, overhead))]
     if limits.clock is not None:
         budgets.append(clock_budget(team.parameters, limits.clock, limits.increment, limits.moves_to_go, overhead))
     return Budget(min(each.aim for each in budgets), min(each.limit for each in budgets)) if budgets else None

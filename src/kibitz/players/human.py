@@ -145,7 +145,7 @@ class Human(Player):
         seconds = self._thinking_time(prediction, turn.limits)
         if self.settings["HumanTime"] and not turn.control.pondering:
             turn.control.wait(max(started + seconds - time.monotonic(), 0))
-        lines = (line_of(move, prediction.wdl),)
+        lines = (line_of((move,), prediction.wdl),)
         return Decision(
             move=move,
             lines=lines,

@@ -56,6 +56,10 @@ class Line:
     wdl: Wdl | None = None
     depth: int | None = None
     seldepth: int | None = None
+    visits: int | None = None
+    """Simulations of a tree search that took the first move."""
+    prior: float | None = None
+    """The probability that a net gave the first move, before any search."""
 
 
 @dataclass(frozen=True, kw_only=True)

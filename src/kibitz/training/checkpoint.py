@@ -11,7 +11,7 @@ from torch import nn
 
 from kibitz.errors import FormatError
 from kibitz.formats.weights import load_weights, save_weights
-from kibitz.training.optimisers import Optimiser
+from kibitz.training.optimisers import Momentum, Optimiser
 
 VERSION = 1
 
@@ -26,13 +26,13 @@ class Checkpoint:
     recipe: Mapping[str, Any]
     """The settings that must stay the same for the run to be resumed."""
     model: nn.Module
-    optimiser: Optimiser
+    optimiser: Optimiser | Momentum
 
     def save(self, progress: Mapping[str, Any]) -> None:
         """Replace the file atomically."""
         parts = {"model": self.model.state_dict(), "optimiser": self.optimiser.state()}
         tensors = {
-            f"{part}:{name}": value.detach().contiguous().numpy()
+            f"{part}:{name}": value.detach().cpu().contiguous().numpy()
             for part, state in parts.items()
             for name, value in state.items()
         }

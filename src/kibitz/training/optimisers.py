@@ -89,4 +89,26 @@ class Optimiser:
                 self._momenta[name].copy_(value)
             else:
                 # The fused step needs its averages laid out in memory as the weight is.
-                self._adam.state[weight][what] = value if what == "step" else torch.empty_like(weight).copy_(value)
+                like = torch.empty((), device=weight.device) if what == "step" else torch.empty_like(weight)
+                self._adam.state[weight][what] = like.copy_(value)
+
+
+class Momentum:
+    """Gradient descent with momentum, and a penalty of `decay` times the weights' sum of squares."""
+
+    def __init__(self, model: nn.Module, rate: float, decay: float) -> None:
+        self.rate, self._weights = rate, dict(model.named_parameters())
+        self._descent = torch.optim.SGD(model.parameters(), rate, _MOMENTUM, weight_decay=2 * decay)
+
+    def step(self, share: float = 1.0) -> None:
+        self._descent.param_groups[0]["lr"] = self.rate * share
+        self._descent.step()
+        self._descent.zero_grad()
+
+    def state(self) -> dict[str, Tensor]:
+        kept = self._descent.state
+        return {name: kept[each]["momentum_buffer"] for name, each in self._weights.items() if each in kept}
+
+    def restore(self, state: Mapping[str, Tensor]) -> None:
+        for name, value in state.items():
+            self._descent.state[self._weights[name]]["momentum_buffer"] = value.to(self._weights[name].device)

@@ -16,6 +16,15 @@ CHECKPOINT_SECONDS = 300
 Threads = Annotated[int, typer.Option(min=1, help="For PyTorch.")]
 
 
+def _whole_lanes(width: int | None) -> int | None:
+    if width and width % 32:
+        raise typer.BadParameter("must be a multiple of 32")
+    return width
+
+
+Width = Annotated[int | None, typer.Option(min=32, max=512, callback=_whole_lanes, help="Filters in a layer.")]
+
+
 class Run(Protocol):
     seen: int
 

@@ -46,6 +46,7 @@ class Opponents:
             for spec in specs
             if (name := make_player(spec).name)
         ]
+        self.analysts = [each for each in self._fixed if {"MultiPV", "Hash"} <= each.player().settings.keys()]
 
     def profile_path(self, player: str) -> Path:
         return self._profiles / f"{hashlib.sha256(name_key(player).encode()).hexdigest()[:16]}.profile"

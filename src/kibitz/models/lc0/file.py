@@ -14,9 +14,9 @@ from google.protobuf.message import DecodeError
 from kibitz.errors import FormatError
 from kibitz.files import replacing
 from kibitz.models.activations import Floats
+from kibitz.models.layers import EPSILON, Affine
 
 MAGIC, LARGEST = 0x1C0, 1 << 30
-EPSILON = 1e-5
 _MESSAGES = {
     "Layer": {"low": (1, "float"), "high": (2, "float"), "steps": (3, "bytes"), "encoding": (4, "uint32")},
     "Convolution": {
@@ -62,14 +62,6 @@ _LIMITS = {
     ),
     "activation": (0, {1: "Mish activations"}),
 }
-
-
-@dataclass(frozen=True)
-class Affine:
-    """A convolution with its normalisation folded in, as [out, in, rank, file], or a dense layer, as [out, in]."""
-
-    weights: Floats
-    biases: Floats
 
 
 @dataclass(frozen=True)

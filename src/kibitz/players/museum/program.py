@@ -10,14 +10,13 @@ from chess.engine import Score
 
 from kibitz.evaluation.scores import DECISIVE, MATE, shown
 from kibitz.players.protocol import Decision, Line, Turn, unheard
+from kibitz.players.timing import even_seconds
 from kibitz.rules.conversion import decode, encode
 from kibitz.search.clock import Stopwatch
 from kibitz.search.period.ideas import Parts
 from kibitz.search.period.root import Found, Root, StoppedError
 from kibitz.search.period.tree import Knowledge
 from kibitz.search.signal import UNLIMITED
-
-CLOCK_MOVES = 30
 
 
 @dataclass(frozen=True)
@@ -35,18 +34,9 @@ class Program:
         return shown(round(found.score), self.pawn)
 
 
-def _seconds(turn: Turn, overhead: float) -> float | None:
-    limits = turn.limits
-    choices = [] if limits.movetime is None else [limits.movetime - min(overhead, limits.movetime / 20)]
-    if limits.clock is not None:
-        share = limits.clock / min(limits.moves_to_go or CLOCK_MOVES, CLOCK_MOVES) + limits.increment / 2
-        choices.append(min(share, limits.clock / 2) - overhead)
-    return max(min(choices), 0.001) if choices else None
-
-
 def play(program: Program, root: Root, turn: Turn, overhead: float, node_rate: int | None) -> Decision:
     board, limits, control = turn.board, turn.limits, turn.control
-    seconds, started = _seconds(turn, overhead), time.monotonic()
+    seconds, started = even_seconds(limits, overhead), time.monotonic()
     stopwatch, nodes = Stopwatch(seconds, root.stop), limits.nodes
     if node_rate and seconds and not control.pondering:
         nodes = min(nodes or UNLIMITED, int(node_rate * seconds))

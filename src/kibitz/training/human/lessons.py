@@ -14,10 +14,12 @@ HELD_OUT = 100
 """One game in this many is for validation."""
 REGULAR = 200
 """Games that give an account a vector of its own."""
-OVER_THE_BOARD = 0.14
+OVER_THE_BOARD = 0.08
 """The most that tournament games are of a pass, where there are online ones."""
 # How often these are taken, beside other cases:
-OPENING_SHARE, BULLET_SHARE, SCRAMBLE_SHARE = 0.2, 0.3, 0.5
+OPENING_SHARE, BULLET_SHARE, SCRAMBLE_SHARE = 0.15, 0.2, 0.3
+REGULAR_SHARE = 0.35
+"""One more move by a regular says little about people in general."""
 # How often the model must do without these:
 NO_PAST, NO_CLOCKS, NO_TIME_CONTROL, NO_BOOK = 0.04, 0.1, 0.03, 0.05
 
@@ -48,6 +50,7 @@ class Syllabus:
         shares = np.where(rows["base"] + 40 * rows["increment"] < 180, BULLET_SHARE, 1).astype(np.float32)[games]
         shares[plies < 10] *= OPENING_SHARE
         shares[self.corpus.clocks < 30] *= SCRAMBLE_SHARE
+        shares[np.isin(rows["accounts"], self.regulars)[games, self.corpus.sides(games, plies)]] *= REGULAR_SHARE
         is_fide = (rows["pool"] == POOLS.index("fide"))[games]
         online, fide = shares[~is_fide].sum(dtype=float), shares[is_fide].sum(dtype=float)
         if online and fide:

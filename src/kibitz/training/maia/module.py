@@ -3,36 +3,22 @@
 import torch
 from torch import Tensor, nn
 
+from kibitz.models.layers import Affine, folded
 from kibitz.models.lc0 import file
 from kibitz.models.lc0.encoding import PLANES, POLICY_PLANES
+from kibitz.training.layers import Convolution, weights_of
 
 SQUEEZE, VALUE_PLANES, VALUE_WIDTH = 8, 32, 128
 _HALFMOVES, _HALFMOVE_SCALE = 109, 1 / 99
 
 
-def _affine(layer: nn.Linear | nn.Conv2d) -> file.Affine:
+def _affine(layer: nn.Linear | nn.Conv2d) -> Affine:
     assert layer.bias is not None
-    return file.Affine(layer.weight.detach().numpy().copy(), layer.bias.detach().numpy().copy())
+    return Affine(layer.weight.detach().numpy().copy(), layer.bias.detach().numpy().copy())
 
 
-class Convolution(nn.Module):
-    def __init__(self, inputs: int, outputs: int, size: int = 3) -> None:
-        super().__init__()
-        self.filters, self.norm = (
-            nn.Conv2d(inputs, outputs, size, padding=size // 2, bias=False),
-            nn.BatchNorm2d(outputs, file.EPSILON),
-        )
-
-    def forward(self, planes: Tensor) -> Tensor:
-        return torch.as_tensor(self.norm(self.filters(planes)))
-
-    def folded(self) -> file.Affine:
-        norm = self.norm
-        assert norm.running_mean is not None
-        assert norm.running_var is not None
-        scales = (norm.weight / (norm.running_var + norm.eps).sqrt()).detach()
-        weights, biases = self.filters.weight * scales[:, None, None, None], norm.bias - scales * norm.running_mean
-        return file.Affine(weights.detach().contiguous().numpy(), biases.detach().numpy())
+def _folded(layer: Convolution) -> Affine:
+    return folded(weights_of(layer), "")
 
 
 class Block(nn.Module):
@@ -50,7 +36,7 @@ class Block(nn.Module):
         return torch.relu_(torch.addcmul(planes, gates.sigmoid(), change) + shifts)
 
     def folded(self) -> file.Block:
-        return file.Block(self.first.folded(), self.second.folded(), (_affine(self.squeeze), _affine(self.excite)))
+        return file.Block(_folded(self.first), _folded(self.second), (_affine(self.squeeze), _affine(self.excite)))
 
 
 class Module(nn.Module):
@@ -74,9 +60,9 @@ class Module(nn.Module):
         return self.moves(self.policy(planes).relu_()).flatten(1), result
 
     def folded(self) -> file.Weights:
-        first = self.input.folded()
+        first = _folded(self.input)
         first.weights[:, _HALFMOVES] *= _HALFMOVE_SCALE  # Lc0 gives the count as it is
-        value = self.value.folded(), _affine(self.hidden), _affine(self.result)
+        value = _folded(self.value), _affine(self.hidden), _affine(self.result)
         return file.Weights(
-            first, [block.folded() for block in self._blocks], (self.policy.folded(), _affine(self.moves)), value
+            first, [block.folded() for block in self._blocks], (_folded(self.policy), _affine(self.moves)), value
         )

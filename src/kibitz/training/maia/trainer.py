@@ -14,9 +14,11 @@ from torch.nn.functional import cross_entropy
 from kibitz.arena.move_matching import LEAST_SECONDS, SKIPPED_PLIES
 from kibitz.errors import FormatError
 from kibitz.models.human.cases import UNKNOWN, Corpus
-from kibitz.models.lc0.encoding import Question, encode_positions
+from kibitz.models.lc0.encoding import encode_positions
 from kibitz.models.lc0.file import write_weights
 from kibitz.training.checkpoint import Checkpoint
+from kibitz.training.examples import examples
+from kibitz.training.layers import legal_places
 from kibitz.training.maia.module import Module
 from kibitz.training.optimisers import Optimiser, annealed, autocast
 
@@ -72,14 +74,12 @@ class Trainer:
     def _run(self, chosen: NDArray[Any]) -> tuple[Tensor, Tensor, Tensor]:
         """The logits of the legal moves, which of them was played, and the loss on the result."""
         corpus, games, plies = self._corpus, self._games[chosen], self._plies[chosen]
-        rows, questions = corpus.games[games], np.zeros(len(chosen), Question.dtype)
-        questions["start"], questions["first"], questions["plies"] = rows["start"], rows["first"], plies
-        encoded = encode_positions(questions, corpus.starts, corpus.moves)
+        recents, played = examples(corpus, games, plies)
+        planes = encode_positions(recents)
         with autocast():
-            policy, outlook = self.module(torch.from_numpy(encoded.planes))
-        places = torch.from_numpy(encoded.places[:, : (encoded.places >= 0).sum(1).max()]).long()
+            policy, outlook = self.module(torch.from_numpy(planes.dense()))
+        places = legal_places(planes)
         logits = policy.gather(1, places.clamp(min=0)).float().masked_fill(places < 0, -1e4)
-        played = torch.from_numpy((encoded.moves == corpus.played(games, plies)[:, None]).argmax(1))
         results = torch.from_numpy(corpus.results(games, plies)).long()
         return (
             logits,

@@ -21,10 +21,10 @@ from kibitz.formats.time_control import TimeControl
 from kibitz.models.human.model import STRONGEST, WEAKEST, Setting
 from kibitz.players.control import Control
 from kibitz.players.protocol import Decision, Limits, Player
-from kibitz.players.registry import make_player
 
 router = APIRouter()
 SECONDS, INTERVAL, SHOWN_PLIES, SHOWN_MOVES = 30, 0.12, 14, 5
+MEGABYTES, LINES = 64, 3
 RATINGS = range(WEAKEST, STRONGEST + 1, 200)
 
 
@@ -66,6 +66,11 @@ def people(shop: Shop, path: Path) -> Any:
     return {"ratings": list(RATINGS), "moves": moves}
 
 
+@router.get("/analysts")
+def analysts(shop: Shop) -> Any:
+    return [{"key": each.key, "name": each.name} for each in shop.opponents.analysts]
+
+
 def _lines(board: chess.Board, decision: Decision, *, done: bool) -> dict[str, Any]:
     lines = []
     for line in decision.lines:
@@ -79,6 +84,9 @@ def _lines(board: chess.Board, decision: Decision, *, done: bool) -> dict[str, A
                 "depth": line.depth,
                 "uci": line.moves[0].uci(),
                 "san": san,
+                "visits": line.visits,
+                "prior": line.prior,
+                "value": line.wdl and (line.wdl.wins - line.wdl.losses) / line.wdl.total(),
             }
         )
     return {"fen": board.fen(), "lines": lines, "nodes": decision.nodes, "done": done}
@@ -97,23 +105,27 @@ async def _search(socket: WebSocket, engine: Player, board: chess.Board, control
                 await socket.send_json(_lines(board, latest, done=False))
         if not control.stopped:
             await socket.send_json(_lines(board, thinking.result(), done=True))
+    except KibitzError as error:
+        await socket.send_json({"error": str(error)})
     except (WebSocketDisconnect, RuntimeError):  # the tab was closed during a send
         control.stop()
         await thinking
 
 
 @router.websocket("/analysis")
-async def analysis(shop: Shop, socket: WebSocket) -> None:
+async def analysis(shop: Shop, socket: WebSocket, analyst: str = "engine") -> None:
     """Each message is a position to search in place of the last. Closing the socket stops the search."""
     await socket.accept()
+    chosen = next((each for each in shop.opponents.analysts if each.key == analyst), None)
+    if chosen is None:
+        await socket.send_json({"error": f"there is no analyst called {analyst[:60]!r}"})
+        return await socket.close()
     if not shop.analyses.acquire(blocking=False):
         await socket.send_json({"error": f"at most {MOST_ANALYSES} tabs can analyse at once"})
         return await socket.close()
-    engine, control, searching = (
-        make_player("engine,hash=64,multipv=3"),
-        Control(),
-        asyncio.create_task(asyncio.sleep(0)),
-    )
+    engine, control, searching = chosen.player(), Control(), asyncio.create_task(asyncio.sleep(0))
+    engine.set_option("Hash", max(MEGABYTES, int(engine.settings["Hash"])))
+    engine.set_option("MultiPV", max(LINES, int(engine.settings["MultiPV"])))
     try:
         with suppress(WebSocketDisconnect):
             while True:

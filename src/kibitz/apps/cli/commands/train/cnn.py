@@ -1,0 +1,40 @@
+"""`kibitz train cnn`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from kibitz.apps.cli.console import err, out
+from kibitz.apps.cli.parameters import GameFiles, Plot
+from kibitz.apps.cli.progress import compile_progress
+from kibitz.apps.cli.reading import games_in
+from kibitz.apps.cli.training import Threads, Width, follow, require_torch
+
+app = typer.Typer()
+
+
+@app.command()
+def cnn(
+    files: GameFiles,
+    file: Annotated[Path, typer.Option("--out", dir_okay=False, help="Where the weights go.")],
+    moves: Annotated[int, typer.Option(min=1, help="To learn from: those of the highest-rated players.")] = 500_000,
+    epochs: Annotated[int, typer.Option(min=1)] = 4,
+    loss: Literal["cross-entropy", "essay"] = "cross-entropy",
+    width: Width = 32,
+    plot: Plot = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    threads: Threads = 1,
+) -> None:
+    """Teach a convolutional net the strongest players' moves, and plot its loss by epoch. The same command resumes."""
+    require_torch(threads)
+    with compile_progress():
+        from kibitz.models.human.cases import gather
+        from kibitz.training.cnn.trainer import Recipe, Trainer
+
+        recipe = Recipe(moves, epochs, loss, width or Recipe.width, seed=seed)
+        trainer = Trainer(gather(games_in(files)), recipe, file.with_name(f"{file.name}.checkpoint"))
+        err.print(f"Learning from players rated {trainer.least_rating} or more")
+        follow(trainer, trainer.positions, file)
+    trainer.plot(plot := plot or file.with_name(f"{file.name}.png"))
+    out.print(f"Wrote {file} and {plot}. It plays as cnn:{file}")

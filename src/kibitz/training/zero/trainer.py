@@ -1,0 +1,147 @@
+"""A run: workers play with the newest net while this process learns from their games."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from kibitz.formats.weights import Tensors, load_weights, save_weights
+from kibitz.models.learners.parts import VERSION
+from kibitz.models.learners.zero import KIND
+from kibitz.parallel import Workers
+from kibitz.training.checkpoint import Checkpoint
+from kibitz.training.layers import legal_places, weights_of
+from kibitz.training.optimisers import Momentum, Optimiser, annealed, autocast
+from kibitz.training.zero.buffer import Buffer
+from kibitz.training.zero.history import History, Snapshot
+from kibitz.training.zero.module import Module, best_device
+from kibitz.training.zero.recipe import Recipe
+from kibitz.training.zero.selfplay import Task, perform
+
+CHECKPOINT_SECONDS = 60
+_LARGEST_PART = 512
+"""Of a batch, at one time."""
+_DROPS = 1 / 7, 3 / 7, 5 / 7
+"""When the paper's rate falls to a tenth."""
+
+
+class Trainer:
+    """One run, which goes on from what `folder` holds. Only `steps` may change between sittings. Raises FormatError."""
+
+    def __init__(self, recipe: Recipe, folder: Path) -> None:
+        torch.manual_seed(recipe.seed)
+        torch.set_flush_denormal(True)
+        self.recipe, self._folder, self.device = recipe, folder, best_device()
+        self.module = Module(recipe, self.device)
+        self.optimiser = (Optimiser if recipe.optimiser == "muon" else Momentum)(self.module, recipe.rate, recipe.decay)
+        identity = {key: value for key, value in asdict(recipe).items() if key != "steps"}
+        self._checkpoint = Checkpoint(folder / "checkpoint.safetensors", KIND, identity, self.module, self.optimiser)
+        progress = self._checkpoint.resume() or {}
+        progress["snapshots"] = [Snapshot(**each) for each in progress.get("snapshots", ())]
+        self.history = History(**progress)
+        self.buffer = Buffer(recipe, folder / "games")
+        self.buffer.restore(self.history.positions)
+        self._being_rated: dict[int, Snapshot] = {}
+        if not self.history.snapshots:
+            self._take_snapshot()
+
+    def _export(self, path: Path) -> None:
+        notes = {"recipe": asdict(self.recipe), "step": self.history.step, "games": self.history.games}
+        save_weights(
+            path, KIND, VERSION, weights_of(self.module), {key: json.dumps(each) for key, each in notes.items()}
+        )
+
+    def _path_of(self, snapshot: Snapshot) -> Path:
+        return self._folder / "snapshots" / f"{snapshot.step:06}.safetensors"
+
+    def _weights_of(self, snapshot: Snapshot) -> Tensors:
+        return load_weights(self._path_of(snapshot), KIND, VERSION)[0]
+
+    def _take_snapshot(self) -> None:
+        history = self.history
+        history.snapshots.append(Snapshot(history.step, history.seconds, history.openings))
+        history.openings = {}
+        self._export(self._path_of(history.snapshots[-1]))
+
+    def save(self) -> None:
+        self.buffer.save()
+        self._checkpoint.save(asdict(self.history))
+        self.buffer.prune()
+        self._export(self._folder / "zero.safetensors")
+
+    def _rate_share(self) -> float:
+        done = (self.history.step + 1) / (self.recipe.steps + 1)
+        if self.recipe.optimiser == "muon":
+            return annealed(done, min(0.1, 50 / self.recipe.steps), 0.5)
+        return float(0.1 ** sum(done > each for each in _DROPS))
+
+    def _step(self) -> list[float]:
+        """Returns the losses of the policy and of the value."""
+        recipe, losses = self.recipe, np.zeros(2)
+        dice, parts = np.random.default_rng([recipe.seed, self.history.step]), -(-recipe.batch // _LARGEST_PART)
+        for _ in range(parts):
+            lesson = self.buffer.lesson(recipe.batch // parts, dice)
+            with autocast():
+                logits, values = self.module(torch.from_numpy(lesson.planes.dense()), legal_places(lesson.planes))
+            policy, targets = (torch.from_numpy(each).to(self.device) for each in (lesson.policy, lesson.values))
+            both = torch.stack([-(policy * logits.log_softmax(1)).sum(1).mean(), (values - targets).square().mean()])
+            torch.autograd.backward((both[0] + recipe.value_weight * both[1]) / parts)
+            losses += both.detach().cpu().numpy() / parts
+        self.optimiser.step(self._rate_share())
+        self.history.step += 1
+        return list(losses.tolist())
+
+    def _learn(self) -> None:
+        """Take the steps that the games so far allow."""
+        recipe, history, losses = self.recipe, self.history, []
+        while history.step < min(recipe.steps, int(recipe.reuse * self.buffer.total / recipe.batch)):
+            losses.append(self._step())
+            last = history.snapshots[-1].step
+            if history.step in (
+                recipe.steps,
+                last + min(max(last, recipe.snapshot_steps // 16, 1), recipe.snapshot_steps),
+            ):
+                self._take_snapshot()
+        if losses:
+            history.losses.append([history.step, *np.mean(losses, 0).round(4).tolist()])
+
+    def _tasks(self) -> Iterator[Task]:
+        """Ratings that are due come before self-play."""
+        history, uses_gpu = self.history, self.device.type != "cpu"
+        while True:
+            pairs = zip(history.snapshots, history.snapshots[1:], strict=False)
+            due = next(
+                ((old, new) for old, new in pairs if not new.score and new not in self._being_rated.values()), None
+            )
+            history.tasks += 1
+            if due:
+                self._being_rated[history.tasks] = due[1]
+                yield Task(self.recipe, history.tasks, self._weights_of(due[1]), self._weights_of(due[0]), uses_gpu)
+            elif history.step < self.recipe.steps:
+                yield Task(self.recipe, history.tasks, weights_of(self.module), None, uses_gpu)
+            else:
+                return
+
+    def train(self, workers: Workers) -> Iterator[Snapshot | None]:
+        """Yields after each task, with the snapshot if it rated one."""
+        history, saved = self.history, time.monotonic()
+        began = saved - history.seconds
+        for task, result in workers.run(perform, self._tasks()):
+            history.seconds = time.monotonic() - began
+            if rated := self._being_rated.pop(task.number, None):
+                rated.score = result
+                history.plot(self._folder)
+            else:
+                for game in result:
+                    self.buffer.add(game)
+                    history.add_game(game)
+                self._learn()
+            if rated or time.monotonic() - saved > CHECKPOINT_SECONDS:
+                self.save()
+                saved = time.monotonic()
+            yield rated
+        self.save()

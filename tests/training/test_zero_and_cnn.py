@@ -1,0 +1,117 @@
+"""The trainers of `zero` and `cnn`."""
+
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from kibitz.errors import FormatError
+from kibitz.formats.pgn.reading import read_games
+from kibitz.formats.weights import SHIPPED, load_weights
+from kibitz.models.human.cases import gather
+from kibitz.models.learners.cnn import load_cnn
+from kibitz.models.learners.zero import ZeroNet, load_zero
+from kibitz.parallel import Workers
+from kibitz.training.cnn import trainer as cnn
+from kibitz.training.examples import examples
+from kibitz.training.layers import weights_of
+from kibitz.training.zero.module import TorchJudge
+from kibitz.training.zero.recipe import PRESETS
+from kibitz.training.zero.selfplay import Task, perform, value_targets
+from kibitz.training.zero.trainer import Trainer
+
+SMALL = {"simulations": 3, "batch": 16, "games_at_once": 2, "rating_games": 2}
+FLAGS = [word for key, value in SMALL.items() for word in (f"--{key.replace('_', '-')}", value)]
+
+
+@pytest.fixture(scope="module")
+def corpus(rated_games):
+    return gather(read_games(rated_games(30).encode()))
+
+
+def test_value_targets_by_hand():
+    assert value_targets([0.1, 0.2, 0.3], -1, 1, 1).tolist() == [1, -1, 1]
+    assert value_targets([0.2, -0.6], 0, 0.5, 0.9) == pytest.approx([0.9 * (0.1 + 0.135), -0.27])
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_zero_resumes_whole_and_plays_as_its_module_does(preset, corpus, tmp_path):
+    recipe = replace(PRESETS[preset], **SMALL, blocks=1, width=32, longest=20, window=70, steps=10, snapshot_steps=160)
+    trainer = Trainer(replace(recipe, reuse=1), tmp_path)
+    with Workers(0) as workers:
+        for _ in trainer.train(workers):
+            trainer.save()
+    again = Trainer(replace(recipe, reuse=1, steps=20), tmp_path)
+    assert again.history == trainer.history
+    assert [(each.step, sum(each.score or ())) for each in again.history.snapshots] == [(0, 0), (10, 2)]
+    kept = np.arange(trainer.buffer.total - 90, trainer.buffer.total)
+    assert (again.buffer.plies(kept) == trainer.buffer.plies(kept)).all()
+    assert len(list(tmp_path.glob("games/*"))) <= 4 < trainer.history.games
+    trainer.recipe = again.recipe
+    assert again._step() == trainer._step()
+    assert again._step() == trainer._step()  # which shows the optimiser's memory
+    assert {path.name for path in tmp_path.glob("*.png")} == {"loss.png", "elo.png", "openings.png"}
+    with pytest.raises(FormatError, match="seed 0, not 1"):
+        Trainer(replace(recipe, reuse=1, seed=1), tmp_path)
+
+    recents, weights = examples(corpus, np.arange(30), np.arange(30))[0], weights_of(trainer.module)
+    (logits, chances), exact = ZeroNet(weights)(recents), TorchJudge(recipe, weights, torch.device("cpu"))(recents)
+    is_legal = np.arange(256) < recents["count"][:, None]
+    assert logits[is_legal] == pytest.approx(exact[0][is_legal], rel=1e-3, abs=1e-3)
+    assert chances == pytest.approx(exact[1], abs=1e-4)
+
+
+def test_the_shipped_net_beats_an_untrained_one_in_the_trainers_rating(tmp_path):
+    recipe = replace(PRESETS["laptop"], simulations=8, rating_games=6)
+    trained, untrained = load_weights(SHIPPED / "zero.safetensors", "zero", 1)[0], Trainer(recipe, tmp_path).module
+    losses, _, wins = perform(Task(recipe, 1, trained, weights_of(untrained), False))
+    assert losses == 0 < wins - 3
+
+
+def test_a_killed_run_goes_on_with_two_dask_workers(kibitz, tmp_path, wait_until):
+    distributed = pytest.importorskip("distributed")
+    command, checkpoint = ("train", "zero", tmp_path, *FLAGS), tmp_path / "checkpoint.safetensors"
+    with kibitz.start(*command, stderr=subprocess.DEVNULL) as run:
+        wait_until(checkpoint.exists)
+        run.kill()
+    before = Trainer(replace(PRESETS["laptop"], **SMALL), tmp_path).history
+    assert before.step > 0
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        done = kibitz(*command, "--steps", before.step + 30, "--cluster", cluster.scheduler_address)
+        assert done.returncode == 0, done.stderr
+        assert min(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+    assert f"from step {before.step} and {before.games} games" in done.stderr
+    load_zero(tmp_path / "zero.safetensors")
+
+
+def test_the_essays_loss():
+    """Its own example is (1 - .2)² + 2 * .1² when a move of .1 is drawn, as it is here eight times in ten."""
+    logits = torch.tensor([[0.2] + [0.1] * 8]).log()
+    assert cnn.essay_loss(logits, torch.tensor([0])).item() == pytest.approx(0.8 * 0.66 + 0.2 * 0.64)
+
+
+@pytest.mark.parametrize("loss", cnn.LOSSES)
+def test_cnn(loss, corpus, tmp_path):
+    recipe = cnn.Recipe(moves=600, epochs=4, loss=loss)
+    unbroken, broken = (cnn.Trainer(corpus, recipe, tmp_path / name) for name in "ab")
+    assert unbroken.least_rating == 1560
+    assert not set(unbroken._games[unbroken._training]) & set(unbroken._games[unbroken._validation])
+    list(unbroken.train())
+    next(broken.train())
+    broken.save()
+    resumed = cnn.Trainer(corpus, recipe, tmp_path / "b")
+    list(resumed.train())
+    assert resumed.epochs == unbroken.epochs
+    assert resumed.epochs[3][0] < resumed.epochs[0][0] - 0.005
+    resumed.export(tmp_path / "cnn")
+    resumed.plot(tmp_path / "cnn.png")
+    exact = resumed._run(np.arange(20))[0].detach().numpy()
+    logits = load_cnn(tmp_path / "cnn")(examples(corpus, resumed._games[:20], resumed._plies[:20])[0])[0]
+    assert logits[:, : exact.shape[1]][exact > -1e3] == pytest.approx(exact[exact > -1e3], abs=0.05)
