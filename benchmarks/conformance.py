@@ -1,6 +1,7 @@
 """Checks against others' published results. The files that they need are not kept in this repository."""
 
 import json
+import random
 import re
 from pathlib import Path
 
@@ -9,11 +10,14 @@ import chess.syzygy
 import typer
 
 from kibitz.arena.series import scattered
+from kibitz.evaluation.syzygy.probing import probe_result
+from kibitz.evaluation.syzygy.shelving import Shelved
 from kibitz.evaluation.tablebases import Tablebases
 from kibitz.formats.epd import read_epd
 from kibitz.formats.fen import parse_fen
 from kibitz.models.lc0.network import load_residual_net
 from kibitz.players.registry import PLAYERS, make_player
+from kibitz.rules.conversion import position_of
 from kibitz.rules.perft import divide
 
 app = typer.Typer()
@@ -45,6 +49,34 @@ def syzygy(folder: str, labels: Path):
         if (moves := list(record.board.legal_moves)) and (verdict := tables.judge(record.board, moves)):
             checked, right = checked + 1, right + (verdict.result == int(int(record.operations["wdl"]) / 2))
     print(f"{right} right of {checked} positions that the tables cover")
+
+
+@app.command()
+def probes(folder: Path, positions: int = 100_000):
+    """Compiled probes beside python-chess's, on random positions of every ending in the folder."""
+    paths, dice, right, passing = sorted(folder.glob("*.rtbw")), random.Random(1), 0, 0
+    shelf = Shelved(paths)
+    with chess.syzygy.open_tablebase(str(folder)) as tables:
+        for _ in range(positions):
+            board = random_ending(dice.choice(paths).stem, dice)
+            right += probe_result(shelf.shelf, position_of(board)) == tables.probe_wdl(board)
+            passing += board.has_legal_en_passant()
+    print(f"{right:,} of {positions:,} agree, in {len(paths)} endings; {passing} allowed en passant")
+
+
+def random_ending(name, dice):
+    """Where a pawn could be taken en passant if it had just moved two squares, it has."""
+    white, black = name.split("v")
+    while True:
+        board, men = chess.Board(None), [chess.Piece.from_symbol(each) for each in white + black.lower()]
+        board.set_piece_map(dict(zip(dice.sample(chess.SQUARES, len(men)), men, strict=True)))
+        board.turn = dice.random() < 0.5
+        for square in chess.SquareSet(board.pawns & (chess.BB_RANK_5 if board.turn else chess.BB_RANK_4)):
+            board.ep_square = square + (8 if board.turn else -8)
+        if not board.is_valid():
+            board.ep_square = None
+        if board.is_valid():
+            return board if dice.random() < 0.5 else board.mirror()
 
 
 @app.command()

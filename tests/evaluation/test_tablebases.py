@@ -13,8 +13,7 @@ ROOK_ENDING = "8/8/8/4k3/8/8/8/KR6 w - - {} 60"
 
 @pytest.fixture
 def engine(tmp_path):
-    for name in ("KRvK.rtbw", "KRvK.rtbz"):
-        (tmp_path / name).write_bytes(bytes(80))
+    (tmp_path / "KRvK.rtbz").write_bytes(bytes(80))
     with make_player(f"engine,syzygypath={tmp_path}") as player:
         yield player
 
@@ -31,6 +30,7 @@ def test_the_shortest_win_is_played_and_counts_only_within_fifty_moves(engine, m
 
 
 def test_a_damaged_or_missing_table_does_not_stop_play(engine, tmp_path):
+    (tmp_path / "KRvK.rtbw").write_bytes(bytes(80))
     assert "KRvK is damaged" in engine.play(chess.Board(ROOK_ENDING.format(0)), Limits(depth=3)).warnings[0]
     assert not engine.play(chess.Board("8/8/8/4k3/8/8/8/KQ6 w"), Limits(depth=3)).tbhits
     engine.set_option("SyzygyPath", str(tmp_path / "nowhere"))

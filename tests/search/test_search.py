@@ -47,7 +47,7 @@ def test_the_fifty_move_rule_draws_but_not_against_mate(engine):
     assert engine.play(chess.Board("7k/8/6K1/8/8/8/8/1R6 w - - 99 90"), Limits(depth=6)).score == Mate(1)
 
 
-@pytest.mark.parametrize("men", ["KR6", "KBB5", "KBN5"])
+@pytest.mark.parametrize("men", ["KQ6", "KR6", "KBB5", "KBN5"])
 def test_it_mates_a_bare_king(men):
     board, engine = chess.Board(f"8/8/8/4k3/8/8/8/{men} w - - 0 1"), make_player("engine")
     while not by_rules(board):

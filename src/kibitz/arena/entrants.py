@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from kibitz.errors import SpecError
@@ -33,6 +33,8 @@ class Entrant:
     spec: str
     name: str
     pace: Pace
+    options: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+    """Set before each game. Entrants that differ only in these share one player."""
 
     def player(self) -> AbstractContextManager[Player]:
         """Within a task of `Workers`, the player that this worker keeps."""

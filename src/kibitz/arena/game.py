@@ -77,6 +77,8 @@ class _Seat:
     def __init__(self, entrant: Entrant, player: Player) -> None:
         self.player, self._control, self._limits = player, entrant.pace.tc, entrant.pace.limits()
         self.clock, self._moves = self._control.base if self._control else None, 0
+        for name, value in entrant.options:
+            player.set_option(name, value)
 
     def context(self, opponent: "_Seat") -> Context:
         return Context(

@@ -9,7 +9,11 @@ LOGIT = 400
 MAX_PLY = 192
 MATE = 32_000
 """Less the plies to the mate."""
-DECISIVE = MATE - MAX_PLY
+TABLEBASE_WIN = MATE - MAX_PLY - 1
+"""Less the plies to the position that the tables know."""
+DECISIVE = TABLEBASE_WIN - MAX_PLY
+SHOWN_WIN = 20_000
+"""A tablebase's, in centipawns, as other engines show it."""
 INFINITE = MATE + 1
 NO_SCORE = -INFINITE - 1
 MAX_EVALUATION = 20_000
@@ -20,6 +24,8 @@ PAWN_SCORE = 105.0
 def shown(value: int, pawn: float) -> Score:
     if abs(value) < DECISIVE:
         return Cp(round(100 * value / pawn))
+    if abs(value) <= TABLEBASE_WIN:
+        return Cp(value - (TABLEBASE_WIN - SHOWN_WIN) * (1 if value > 0 else -1))
     return Mate((MATE - value + 1) // 2 if value > 0 else -(MATE + value) // 2)
 
 

@@ -28,9 +28,11 @@ class Tablebases:
 
     def __init__(self, folders: str) -> None:
         self._tables, found = chess.syzygy.Tablebase(), 0
+        self.paths: list[Path] = []
         for folder in filter(None, folders.split(os.pathsep)):
             try:
-                found += self._tables.add_directory(Path(folder.strip()).expanduser())
+                found += self._tables.add_directory(path := Path(folder.strip()).expanduser())
+                self.paths += sorted(path.iterdir())
             except OSError:  # xboard drops an engine that says "No such file" or "Permission denied"
                 raise FormatError(f"there is no readable folder of tablebases at {folder}") from None
         if not found:

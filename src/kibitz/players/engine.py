@@ -16,6 +16,7 @@ from kibitz.players.protocol import Context, Decision, Limits, Player, Turn
 
 if TYPE_CHECKING:
     from kibitz.evaluation.evaluator import Evaluation
+    from kibitz.evaluation.syzygy.shelving import Shelved
     from kibitz.evaluation.tablebases import Tablebases, Verdict
     from kibitz.search.team import Team
 
@@ -33,6 +34,7 @@ class Engine(Player):
         Option("OwnBook", "check", False, help="play from BookFile"),
         Option("BookFile", "string", help="a Polyglot book"),
         Option("EvalFile", "string", help="weights from `kibitz train`, in place of the shipped ones"),
+        Option("Parameters", "string", help="NAME:VALUE ..., from `kibitz tune`"),
         SEED,
     )
 
@@ -40,6 +42,8 @@ class Engine(Player):
         super().__init__()
         self._team: Team | None = None
         self._tablebases: Tablebases | None = None
+        self._shelved: Shelved | None = None
+        self._parameters_for: Value = ""
         self._team_for: tuple[Value, ...] = ()
         self._tablebases_for: Value = ""
         self._warnings: list[str] = []
@@ -56,6 +60,19 @@ class Engine(Player):
             self.new_game()
 
     def prepare(self) -> None:
+        team = self._prepare_team()
+        if (text := self.settings["Parameters"]) != self._parameters_for:
+            from kibitz.search.parameters import parse_parameters
+
+            for name, value in parse_parameters(str(text)).items():
+                setattr(team.parameters, name, value)
+            self._parameters_for = text
+        if (folders := self.settings["SyzygyPath"]) != self._tablebases_for:
+            self._open_tablebases(str(folders))
+            team.consult(self._shelved.shelf if self._shelved else None)
+            team.clear()
+
+    def _prepare_team(self) -> "Team":
         wanted = threads, megabytes, file = tuple(self.settings[name] for name in ("Threads", "Hash", "EvalFile"))
         if wanted != self._team_for:
             from kibitz.players import engine_turn  # noqa: F401 (so that the first move need not wait for it)
@@ -68,13 +85,21 @@ class Engine(Player):
                 self._team, self._team_for = Team(evaluation, int(threads), int(megabytes), Parameters()), wanted
             except MemoryError:
                 raise SpecError(f"there is not enough memory for a Hash of {megabytes} MB") from None
-        if (folders := self.settings["SyzygyPath"]) != self._tablebases_for:
-            from kibitz.evaluation.tablebases import Tablebases
+            self._parameters_for = ""
+            self._team.consult(self._shelved.shelf if self._shelved else None)
+        assert self._team is not None
+        return self._team
 
-            self._close_tablebases()
-            self._tablebases_for = folders
+    def _open_tablebases(self, folders: str) -> None:
+        from kibitz.evaluation.syzygy.shelving import Shelved
+        from kibitz.evaluation.tablebases import Tablebases
+
+        self._close_tablebases()
+        self._tablebases_for = folders
+        if folders:
             with self._warning():
-                self._tablebases = Tablebases(str(folders)) if folders else None
+                self._tablebases = Tablebases(folders)
+                self._shelved = Shelved(self._tablebases.paths)
 
     def new_game(self) -> None:
         self._dice.seed(self.settings["Seed"] or None)
@@ -93,7 +118,7 @@ class Engine(Player):
             verdict = self._tablebases.judge(turn.board, turn.moves) if self._tablebases else None
         lines, overhead = int(self.settings["MultiPV"]), int(self.settings[MOVE_OVERHEAD.name]) / 1000
         decision = Decision(move=book_move) if book_move else think(self._team, turn, lines, overhead, verdict)
-        warnings, self._warnings = tuple(self._warnings), []
+        warnings, self._warnings = (*self._warnings, *(self._shelved.new_faults() if self._shelved else ())), []
         return replace(decision, warnings=warnings)
 
     def accepts_draw(self, board: chess.Board, colour: chess.Color, context: Context | None = None) -> bool:
@@ -112,7 +137,7 @@ class Engine(Player):
     def _close_tablebases(self) -> None:
         if self._tablebases:
             self._tablebases.close()
-        self._tablebases, self._tablebases_for = None, ""
+        self._tablebases, self._shelved, self._tablebases_for = None, None, ""
 
     @contextmanager
     def _warning(self) -> Iterator[None]:

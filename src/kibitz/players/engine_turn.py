@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from chess.engine import Cp, Wdl
 
-from kibitz.evaluation.scores import DECISIVE, MATE
+from kibitz.evaluation.scores import MATE, SHOWN_WIN, TABLEBASE_WIN
 from kibitz.evaluation.tablebases import Verdict
 from kibitz.players.protocol import Decision, Limits, Line, Turn, unheard
 from kibitz.players.timing import fixed_seconds
@@ -13,8 +13,6 @@ from kibitz.search.clock import Budget, Stopwatch, clock_budget, urgency
 from kibitz.search.deepening import MAX_DEPTH
 from kibitz.search.team import Found, Team
 
-TABLEBASE_WIN = 20_000
-"""Centipawns, as other engines show it."""
 _FORCED_DEPTH = 6
 """With one move to play, or a mate in hand, this much search beyond is enough."""
 
@@ -32,16 +30,16 @@ def _decision(team: Team, turn: Turn, lines: list[Found], verdict: Verdict | Non
         moves = tuple(decode(code, turn.board.chess960) for code in found.moves)
         score, wdl, seldepth = scale.score(found.score), scale.wdl(found.score), max(found.seldepth, len(moves))
         shown.append(Line(moves=moves, score=score, wdl=wdl, depth=found.depth, seldepth=seldepth))
-        if verdict and moves[0] in verdict.moves and abs(found.score) < DECISIVE:
+        if verdict and moves[0] in verdict.moves and abs(found.score) <= TABLEBASE_WIN:
             wdl = Wdl(*(1000 * (verdict.result == result) for result in (1, 0, -1)))
-            shown[-1] = replace(shown[-1], score=Cp(TABLEBASE_WIN * verdict.result), wdl=wdl)
+            shown[-1] = replace(shown[-1], score=Cp(SHOWN_WIN * verdict.result), wdl=wdl)
     move = shown[0].moves[0] if shown else (verdict or turn).moves[0]
-    tbhits = verdict.probes if verdict else 0
+    tbhits = verdict.probes if verdict else team.table_hits
     return Decision(move=move, lines=tuple(shown), nodes=team.nodes, hashfull=team.table.permille(), tbhits=tbhits)
 
 
 def think(team: Team, turn: Turn, line_count: int, overhead: float, verdict: Verdict | None) -> Decision:
-    """With a tablebase's verdict, only the moves that keep it are searched."""
+    """With a tablebase's verdict, only the moves that keep it are searched, and without tables, to find the mate."""
     limits, budget = turn.limits, _budget(team, turn.limits, overhead)
     moves = [encode(turn.board, move) for move in (verdict or turn).moves]
     stopwatch, is_out_of_time = Stopwatch(budget.limit if budget else None, team.stop), False
@@ -54,7 +52,7 @@ def think(team: Team, turn: Turn, line_count: int, overhead: float, verdict: Ver
 
     lines: list[Found] = []
     stability, usual = 0, 0
-    with team.searching(turn.board, moves, limits.nodes):
+    with team.searching(turn.board, moves, limits.nodes, probes=verdict is None):
         try:
             with turn.control.watching(follow_signals):
                 for depth in range(1, min(limits.depth or MAX_DEPTH, MAX_DEPTH) + 1):

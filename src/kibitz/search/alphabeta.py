@@ -5,6 +5,7 @@ from kibitz.native import inline, kernel
 from kibitz.rules.exchange import exchange_at_least
 from kibitz.rules.moves import NO_MOVE
 from kibitz.rules.position import attacked, is_noisy, occupancy
+from kibitz.search.endings import known_score
 from kibitz.search.history import (
     Tried,
     bonus_for,
@@ -51,6 +52,8 @@ from kibitz.search.table import (
 
 _TRUSTED_HALFMOVES = 90
 """Nearer the fifty-move rule, a stored score may have been reached with more time to spare."""
+_KNOWN_DEPTH = 6
+"""A tablebase's score is stored as this much deeper, which spares most probes."""
 
 
 @kernel
@@ -75,6 +78,11 @@ def search(searcher: Searcher, ply: int, depth: int, alpha: int, beta: int, cut:
     is_settled = node.hash_depth >= depth and settles(node.hash_bound, node.hash_score, beta)
     if is_settled and not node.principal and position.halfmoves < _TRUSTED_HALFMOVES:
         return node.hash_score
+    known = known_score(searcher, ply) if ply > 0 else NO_SCORE
+    if known != NO_SCORE:
+        depth = min(node.depth + _KNOWN_DEPTH, MAX_PLY - 1)
+        store(searcher.table, entry, position.key, ply, depth, NO_MOVE, known, NO_SCORE, flags_of(EXACT, False))
+        return known
 
     raw = _assess(searcher, node, entry, hit)
     frame(searcher, ply + 1).killer, frame(searcher, ply + 2).cutoffs = NO_MOVE, 0

@@ -1,8 +1,14 @@
 """Every tunable number of the modern search. Margins are scores; reductions are in 1024ths of a ply."""
 
+import fnmatch
+from collections.abc import Iterable, Mapping
+
+from kibitz.errors import SpecError
 from kibitz.native import Struct
 
 PLY = 1024
+_RANGE = 4
+"""A parameter may be set to this many times more or less than its default."""
 
 
 class Parameters(Struct):
@@ -70,3 +76,34 @@ class Parameters(Struct):
     effort_slope: int = 155
     unstable_time: int = 135
     stability_step: int = 7
+
+
+def bounds_of(name: str) -> tuple[int, int]:
+    return -(-Parameters.defaults[name] // _RANGE), Parameters.defaults[name] * _RANGE
+
+
+def named(patterns: Iterable[str]) -> list[str]:
+    """Raises SpecError."""
+    found = set()
+    for pattern in patterns:
+        if not (matches := fnmatch.filter(Parameters.defaults, pattern.casefold())):
+            raise SpecError(f"no parameter is called {pattern!r}: there are {', '.join(Parameters.defaults)}")
+        found.update(matches)
+    return [name for name in Parameters.defaults if name in found]
+
+
+def parameters_text(values: Mapping[str, int]) -> str:
+    return " ".join(f"{name}:{value}" for name, value in values.items())
+
+
+def parse_parameters(text: str) -> dict[str, int]:
+    """Every parameter, with those that `parameters_text` gave in place of their defaults. Raises SpecError."""
+    values = dict(Parameters.defaults)
+    for word in text.split():
+        pattern, _, value = word.partition(":")
+        for name in named([pattern]):
+            low, high = bounds_of(name)
+            if not (value.isdecimal() and len(value) < 10 and low <= int(value) <= high):
+                raise SpecError(f"a parameter is set as NAME:VALUE, and {name} is from {low} to {high}, not {value!r}")
+            values[name] = int(value)
+    return values

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from kibitz.evaluation.evaluator import Evaluator
 from kibitz.evaluation.scores import MAX_PLY
+from kibitz.evaluation.syzygy.probing import Shelf
 from kibitz.native import I16, I32, U16, U64, Array, Pointer, Struct, inline, read_shared
 from kibitz.rules.draws import FIFTY_MOVES, is_dead, is_fifty_moves, is_repetition
 from kibitz.rules.keys import KEYS
@@ -68,6 +69,9 @@ class Root(Struct):
 class Searcher(Struct):
     table: Pointer[Table]
     parameters: Pointer[Parameters]
+    shelf: Pointer[Shelf]
+    probed_men: int
+    table_hits: int
     signal: Array[int]  # another thread sets it to stop the search
     nodes: int
     node_limit: int

@@ -9,10 +9,12 @@ from functools import cache
 import chess
 
 from kibitz.evaluation.evaluator import Evaluation, Evaluator, evaluate
+from kibitz.evaluation.syzygy.probing import Shelf
 from kibitz.native import Array, as_numpy, bind, compile_now
 from kibitz.rules.conversion import keys_before, position_of, set_up
 from kibitz.rules.position import Position
 from kibitz.search.deepening import MAX_DEPTH, deepen, new_searcher, start
+from kibitz.search.endings import known_score, tablebase_score
 from kibitz.search.parameters import Parameters
 from kibitz.search.signal import UNLIMITED, new_signal
 from kibitz.search.state import PAST, Searcher
@@ -31,9 +33,9 @@ class Found:
 
 @cache
 def _deepen_with(
-    function: Callable[[Evaluator, Array[Position], int], int],
+    function: Callable[[Evaluator, Array[Position], int], int], has_tables: bool
 ) -> Callable[[Searcher, int, int, int], None]:
-    return bind(deepen, {evaluate: function})
+    return bind(deepen, {evaluate: function, known_score: tablebase_score} if has_tables else {evaluate: function})
 
 
 def _restrict(searcher: Searcher, moves: Sequence[int]) -> None:
@@ -49,8 +51,19 @@ class Team:
         self._searchers = [new_searcher(evaluation, self.table, parameters, self._signal) for _ in range(threads)]
         self._roots = [searcher.positions[0] for searcher in self._searchers]
         self._helpers = ThreadPoolExecutor(threads, "search")
-        self._deepen = _deepen_with(evaluation.function)
-        compile_now(self._deepen, start, set_up, next_age)
+        self.consult(None)
+        compile_now(start, set_up, next_age)
+
+    def consult(self, shelf: Shelf | None) -> None:
+        """Search with these tablebases from now on."""
+        self._shelf, self._deepen = shelf or Shelf(), _deepen_with(self.evaluation.function, shelf is not None)
+        for searcher in self._searchers:
+            searcher.shelf = self._shelf
+        compile_now(self._deepen)
+
+    @property
+    def table_hits(self) -> int:
+        return sum(searcher.table_hits for searcher in self._searchers)
 
     @property
     def nodes(self) -> int:
@@ -73,7 +86,9 @@ class Team:
         self._helpers.shutdown()
 
     @contextmanager
-    def searching(self, board: chess.Board, moves: Sequence[int], nodes: int | None) -> Iterator[None]:
+    def searching(
+        self, board: chess.Board, moves: Sequence[int], nodes: int | None, *, probes: bool = True
+    ) -> Iterator[None]:
         """Within the block the helpers search, and the caller's thread does so through `iterate`."""
         self._signal[0] = 0
         next_age(self.table)
@@ -82,6 +97,7 @@ class Team:
             position_of(board, root)
             as_numpy(searcher.keys)[PAST - len(keys) : PAST] = keys
             start(searcher, len(keys), UNLIMITED if nodes is None else min(nodes // len(self._searchers), UNLIMITED))
+            searcher.probed_men, searcher.table_hits = self._shelf.most_men * probes, 0
             _restrict(searcher, moves)
         helping = [self._helpers.submit(self._deepen, each, 1, MAX_DEPTH, UNLIMITED) for each in self._searchers[1:]]
         try:

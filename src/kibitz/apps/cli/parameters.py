@@ -14,6 +14,7 @@ GameFiles = Annotated[list[Path], typer.Argument(help="PGN, plain or compressed;
 Depth = Annotated[int | None, typer.Option(min=1, help="Plies to search.")]
 Nodes = Annotated[int | None, typer.Option(min=1, help="Nodes a move.")]
 Movetime = Annotated[int | None, typer.Option(min=1, metavar="MS", help="Milliseconds a move.")]
+Openings = Annotated[Path | None, typer.Option(help="PGN or EPD, shuffled by the seed.")]
 
 
 def _picture(path: Path | None) -> Path | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kibitz.apps.cli.console import out, print_json, warn
-from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Json, Movetime, Nodes, Plot, Spec
+from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Json, Movetime, Nodes, Openings, Plot, Spec
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import games_in
 from kibitz.apps.cli.standings import print_standings
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Tc = Annotated[str | None, typer.Option(help="[MOVES/]SECONDS[+INCREMENT]; 10+0.1 if no limit is given.")]
-Openings = Annotated[Path | None, typer.Option(help="PGN or EPD, shuffled by the seed.")]
 Plies = Annotated[int | None, typer.Option(min=0, help="Cut PGN openings to this many plies.")]
 Chess960 = Annotated[bool, typer.Option("--chess960", help="Play Chess960; with no openings, from random starts.")]
 Pgn = Annotated[Path | None, typer.Option(dir_okay=False, help="Write the games here, and a journal beside them.")]
