@@ -42,7 +42,8 @@ def test_lc0_plays_its_likeliest_move_at_one_node_and_searches_beyond(lc0_file):
 
 @pytest.mark.parametrize("spec", ["zero", "cnn"])
 def test_the_learners_speak_uci_without_pytorch(spec):
-    script = f"import sys; sys.modules['torch'] = None; sys.argv[1:] = ['uci', '{spec}']; import kibitz.__main__"
-    with chess.engine.SimpleEngine.popen_uci([sys.executable, "-c", script], 240, stderr=subprocess.DEVNULL) as engine:
+    script = "import sys; sys.modules['torch'] = None; from kibitz.apps.cli.main import main; main()"
+    command = [sys.executable, "-c", script, "uci", spec]
+    with chess.engine.SimpleEngine.popen_uci(command, timeout=240, stderr=subprocess.DEVNULL) as engine:
         board = chess.Board("4k3/8/8/3q4/4P3/8/5PPP/4K2R w K - 0 1")
         assert engine.play(board, chess.engine.Limit(nodes=100)).move.uci() == "e4d5"

@@ -58,7 +58,7 @@ def test_zero_resumes_whole_and_plays_as_its_module_does(preset, corpus, tmp_pat
 
     recents, weights = examples(corpus, np.arange(30), np.arange(30))[0], weights_of(trainer.module)
     (logits, chances), exact = ZeroNet(weights)(recents), TorchJudge(recipe, weights, torch.device("cpu"))(recents)
-    is_legal = np.arange(256) < recents["count"][:, None]
+    is_legal = np.arange(logits.shape[1]) < recents["count"][:, None]
     assert logits[is_legal] == pytest.approx(exact[0][is_legal], rel=1e-3, abs=1e-3)
     assert chances == pytest.approx(exact[1], abs=1e-4)
 

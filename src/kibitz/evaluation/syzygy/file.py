@@ -38,7 +38,7 @@ class _Header:
         self.data, self.at = data, 0
 
     def read(self, form: str) -> tuple[Any, ...]:
-        return struct.unpack_from(f"<{form}", self.data, self.skip(struct.calcsize(f"<{form}")))
+        return struct.unpack_from(f"<{form}", self.data.data, self.skip(struct.calcsize(f"<{form}")))
 
     def skip(self, size: int, alignment: int = 1) -> int:
         """Returns where those bytes begin."""

@@ -59,7 +59,8 @@ def tune(
             for _ in tuner.run(sides, starts, journal, workers):
                 show(tuner.played / pairs, f"{tuner.played:,} pairs")
     if as_json:
-        return print_json({"pairs": tuner.played, "values": tuner.values})
+        print_json({"pairs": tuner.played, "values": tuner.values})
+        return
     rows = ([name, Parameters.defaults[name], f"{value:.1f}"] for name, value in tuner.values.items())
     print_table(["Parameter", "Default", "Tuned"], rows)
     tuned = parameters_text({name: round(value) for name, value in tuner.values.items()})

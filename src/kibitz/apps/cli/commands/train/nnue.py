@@ -63,7 +63,7 @@ def nnue(
     teacher: Teacher = "engine",
     nodes: Nodes = 1000,
     games: Games = None,
-    width: Annotated[int, typer.Option(min=128, max=2048, help="A multiple of 128.")] = 256,
+    width: Annotated[int, typer.Option(min=32, max=2048, help="A multiple of 32.")] = 256,
     epochs: Annotated[int, typer.Option(min=0, help="0 only plays.")] = 10,
     result_share: Annotated[float, typer.Option(min=0, max=1, help="The weight of results beside scores.")] = 0.2,
     file: Out = None,
@@ -73,10 +73,11 @@ def nnue(
 ) -> None:
     """Play self-play games, train the engine's net on them, and export it. The same command resumes."""
     with compile_progress():
-        from kibitz.training.nnue.trainer import BLOCK, Recipe, Trainer
+        from kibitz.native.floats import LANES
+        from kibitz.training.nnue.trainer import Recipe, Trainer
 
-        if width % BLOCK:
-            raise typer.BadParameter(f"must be a multiple of {BLOCK}", param_hint="--width")
+        if width % LANES:
+            raise typer.BadParameter(f"must be a multiple of {LANES}", param_hint="--width")
         _self_play(folder, teacher, nodes, positions, seed, concurrency, cluster)
         if not epochs:
             return
