@@ -27,8 +27,8 @@ from kibitz.search.table import Table
 from kibitz.training.nnue.samples import Sample, pack
 from kibitz.training.nnue.selfplay import MAX_PLIES, UNLEARNABLE
 
-TRACE = 0.88
-"""Lambda: what is left of a later position's weight, a ply further back."""
+RATINGS, FADINGS = (1500, 2300), (0.7, 0.88)
+"""Lambda is what is left of a later position's weight, a ply further back. Weaker players' moves are trusted less."""
 FIRST_PLY = 8
 _HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
 
@@ -40,7 +40,13 @@ class _Trace(Struct):
 
 @kernel
 def _replay(
-    searcher: Searcher, first: Position, moves: Array[U16], plies: int, result: int, samples: Array[Sample]
+    searcher: Searcher,
+    first: Position,
+    moves: Array[U16],
+    plies: int,
+    result: int,
+    fading: float,
+    samples: Array[Sample],
 ) -> int:
     """Write a game's quiet positions, and return how many there are."""
     position, kept, trace = searcher.positions[0], 0, _Trace()
@@ -57,13 +63,18 @@ def _replay(
         advance(position, moves[ply])
     expected, index = result / 2, kept
     for ply in range(plies - 1, -1, -1):
-        expected += (1 - TRACE) * (trace.worth[ply] - expected)
+        expected += (1 - fading) * (trace.worth[ply] - expected)
         if trace.is_kept[ply]:
             index -= 1
             sample = samples[index]
             sample.score = int((1 - 2 * sample.side) * LOGIT * math.log(expected / (1 - expected)))
             sample.result = 2 - result if sample.side else result
     return kept
+
+
+def _fading(game: Game) -> float:
+    ratings = [game.rating(colour) or RATINGS[-1] for colour in chess.COLORS]
+    return float(np.interp(sum(ratings) / 2, RATINGS, FADINGS))
 
 
 def replay(games: Iterable[Game], teacher: Evaluation) -> bytearray:
@@ -78,6 +89,14 @@ def replay(games: Iterable[Game], teacher: Evaluation) -> bytearray:
         codes = game.codes
         if game.result in _HALF_POINTS and "FEN" not in game.tags and len(codes) <= MAX_PLIES and codes.all():
             samples = np.zeros(len(codes), Sample.dtype)
-            count = bound(searcher, first, as_array(codes), len(codes), _HALF_POINTS[game.result], as_array(samples))
+            count = bound(
+                searcher,
+                first,
+                as_array(codes),
+                len(codes),
+                _HALF_POINTS[game.result],
+                _fading(game),
+                as_array(samples),
+            )
             data += samples[:count].tobytes()
     return data

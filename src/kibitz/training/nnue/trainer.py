@@ -22,7 +22,7 @@ from kibitz.training.nnue.calibration import fit_scale
 from kibitz.training.nnue.passes import BUCKETS, GROUP, OFFSET_ROW, ROWS, Net, run
 
 CHECKPOINT, CHECKPOINT_VERSION = "nnue checkpoint", 1
-BATCH, RATE, DECAY = 8192, 0.004, 0.2
+BATCH, RATE, DECAY = 8192, 0.002, 0.12
 HELD_OUT, STRETCH = 50, 2000
 """One stretch of samples in HELD_OUT is for validation. A game's samples are neighbours, so few games are split."""
 
