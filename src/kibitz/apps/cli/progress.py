@@ -20,17 +20,17 @@ def compile_progress(say: Callable[[str], None] | None = None) -> Iterator[None]
     from kibitz.native import on_compile
 
     say = say or (lambda text: err.print(text, style="dim"))
-    count, started, shown = 0, 0.0, 0.0
+    count, shown = 0, 0.0
 
     def compiling(_: str) -> None:
-        nonlocal count, started, shown
+        nonlocal count, shown
         now = time.monotonic()
         if count == 0:
-            started = shown = now
+            shown = now
             say("Compiling for this computer. This happens once, and may take a minute.")
         elif now - shown >= INTERVAL:
             shown = now
-            say(f"Still compiling: {count} functions in {now - started:.0f} s")
+            say(f"Still compiling: {count} functions so far")
         count += 1
 
     with on_compile(compiling):
