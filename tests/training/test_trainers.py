@@ -30,7 +30,7 @@ def samples(tmp_path_factory):
     folder = tmp_path_factory.mktemp("self-play")
     with Workers(0) as workers:
         assert list(generate(folder, load_net(), 30, 20_000, 0, workers)) == [0, 10_000, 20_000]
-        assert list(generate(folder, load_net(), 30, 30_000, 0, workers)) == [20_000, 30_000]
+        assert list(generate(folder, load_net(), 30, 80_000, 0, workers)) == list(range(20_000, 80_001, 10_000))
     return read_samples(folder.glob("*.selfplay"))
 
 
@@ -47,14 +47,17 @@ def scores(evaluation, samples):
 
 
 def test_people_s_games_become_samples_that_lean_to_their_results(rated_games):
-    won, lost = (
-        np.frombuffer(replay(read_games(rated_games(1).replace("*", result).encode()), load_net()), Sample.dtype)
-        for result in ("1-0", "0-1")
-    )
+    def labelled(result, hundreds):
+        text = rated_games(1).replace("*", result).replace('Elo "15', f'Elo "{hundreds}')
+        return np.frombuffer(replay(read_games(text.encode()), load_net()), Sample.dtype)
+
+    won, lost = labelled("1-0", 25), labelled("0-1", 25)
     for_white = 1 - 2 * won["side"].astype(int)
     assert len(won) > 0
     assert (won["result"] == 1 + for_white).all()
     assert ((won["score"].astype(int) - lost["score"]) * for_white > 0).all()
+    masters, beginners = (labelled("1-0", each)["score"] - labelled("0-1", each)["score"] for each in (25, 10))
+    assert (abs(beginners) < abs(masters)).all()
     assert not replay(read_games(b"1. e4 e5 *"), load_net())
 
 

@@ -36,7 +36,7 @@ class Affine:
 
 def normalising(tensors: Tensors, name: str) -> tuple[Floats, Floats]:
     """A batch normalisation as a factor and a shift for each channel."""
-    scales = tensors[f"{name}.weight"] * (tensors[f"{name}.running_var"] + EPSILON) ** -0.5
+    scales = (tensors[f"{name}.weight"] / np.sqrt(tensors[f"{name}.running_var"] + EPSILON)).astype(np.float32)
     return scales, tensors[f"{name}.bias"] - scales * tensors[f"{name}.running_mean"]
 
 

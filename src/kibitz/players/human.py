@@ -27,8 +27,8 @@ BLITZ = TimeControl(300)
 CLOCK_SHARE = 0.12
 """The most of its clock that one move may take, beside half the increment."""
 LONGEST_THOUGHT = 120
-HOPELESS = 700
-"""Centipawns behind, from which resigning is thought of."""
+HOPELESS, SURE_LOSS = 700, 0.85
+"""The centipawns behind, and the chance of losing, from which it may resign. In blitz, no loss is quite sure."""
 _OPPONENT = re.compile(r"(?i)(?:[a-z]+\s+)?(?:(\d{1,4})|none)(?:\s.*)?|")
 
 
@@ -135,7 +135,8 @@ class Human(Player):
             choice = choose(self._team, turn.board, chances, notch_for(setting.rating))
             move, nodes = self._dice.choices(list(choice.shares), list(choice.shares.values()))[0], self._team.nodes
             # People play on while an opponent like theirs may still go wrong, and the weaker, the longer.
-            self._hopeless = self._hopeless + 1 if choice.centipawns <= -HOPELESS and prediction.wdl[2] > 0.93 else 0
+            is_hopeless = choice.centipawns <= -HOPELESS and prediction.wdl[2] > SURE_LOSS
+            self._hopeless = self._hopeless + 1 if is_hopeless else 0
             resigns = self._hopeless > (2600 - setting.rating) / 400
         offers_draw = (
             prediction.wdl[1] > 0.7 and turn.board.halfmove_clock >= 12 and turn.board.ply() >= self._offered + 30
