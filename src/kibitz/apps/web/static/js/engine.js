@@ -18,12 +18,12 @@ export class Engine {
   /** `onArrows` is told what to draw, and `play` of a line that is clicked. */
   constructor(signal, onArrows, play) {
     Object.assign(this, { onArrows, play, isOn: remembered("engine", true) });
-    [this.level, this.score, this.depth, this.lines] = [h("div"), h("span.score"), h("span.dim.grow"), h(".lines")];
+    [this.level, this.score, this.depth, this.lines] = [h("div"), h("span.score.grow"), h("small.dim"), h(".lines")];
     this.gauge = h(".gauge", this.level);
     const toggle = tick("On", { checked: this.isOn, onchange: (event) => this.turn(event.target.checked) });
     this.analyst = select({ "aria-label": "Analyst", onchange: () => this.reconnect() }, [["engine", "Engine"]]);
     get("analysts").then((all) => put(this.analyst, all.map(({ key, name }) => h("option", { value: key }, name))));
-    this.element = h("div", h(".row", this.score, this.depth, this.analyst, toggle), this.lines);
+    this.element = h("div", h(".row", this.score, this.analyst, toggle), this.depth, this.lines);
     signal.addEventListener("abort", () => this.turn(false, false));
   }
 
