@@ -128,6 +128,25 @@ def test_mates_are_proven_with_uniform_priors(selection, mirrored, fen, mate, pl
     assert search.root.visits < 4000
 
 
+@pytest.mark.parametrize(
+    "fen",
+    [
+        pytest.param("6rk/6pp/8/6N1/8/8/8/K7 w - - 0 1", id="smothered"),
+        pytest.param("6rk/7p/8/8/8/8/1P6/B6K w - - 0 1", id="a discovered check that a rook can block"),
+        pytest.param("6bk/7p/8/8/8/8/1P6/B6K w - - 0 1", id="discovered"),
+        pytest.param("4rkr1/4p1p1/8/8/8/8/8/4K2R w K - 0 1", id="castling"),
+    ],
+)
+def test_a_mate_in_one_is_seen_at_the_first_visit(fen):
+    board, (forest, search), mates = chess.Board(fen), planted(fen), []
+    for move in board.legal_moves:
+        board.push(move)
+        mates.append(board.is_checkmate())
+        board.pop()
+    grow(forest, Judge(), 1)
+    assert (search.root.mate == 1) == any(mates)
+
+
 def test_a_third_repetition_is_a_draw():
     board, (forest, search) = chess.Board(THREE_MOVES), planted(THREE_MOVES, caution=0)
     for word in ["a1b1", "h8g8", "b1a1", "g8h8", "a1b1", "h8g8", "b1a1"]:

@@ -13,7 +13,8 @@ from kibitz.players.protocol import Decision, Line, Turn, unheard
 from kibitz.players.timing import even_seconds
 from kibitz.rules.conversion import decode, encode
 from kibitz.rules.position import Position
-from kibitz.search.mcts.forest import NODE_BYTES, Choices, Forest
+from kibitz.search.mcts.choices import Choices
+from kibitz.search.mcts.forest import NODE_BYTES, Forest
 from kibitz.search.mcts.tree import ROOT, UNPROVEN, Tuning
 from kibitz.search.signal import UNLIMITED
 

@@ -1,7 +1,6 @@
 """Trees that share one net, one batch and one cache: a single tree for a player, and many for self-play."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,8 @@ from kibitz.native import aligned_zeros, as_array, as_numpy, bind
 from kibitz.rules.moves import MAX_MOVES
 from kibitz.rules.position import Position
 from kibitz.rules.recent import Recent, begin_trail
-from kibitz.search.mcts.selection import complete, gumbel, puct, select
+from kibitz.search.mcts.choices import Choices, choices_of
+from kibitz.search.mcts.selection import gumbel, puct, select
 from kibitz.search.mcts.simulation import Batch, Leaf, Memo, absorb, gather
 from kibitz.search.mcts.tree import NO_CHILD, ROOT, UNPROVEN, Edge, Node, Tree, Tuning, advance_root, clear_tree
 
@@ -24,27 +24,6 @@ NODE_BYTES = Node.dtype.itemsize + 4 + _EDGES_A_NODE * Edge.dtype.itemsize + Mem
 """With its share of the cache."""
 _LONGEST_RUN = 4096
 """Simulations that need no net before a step returns, so that a search can be stopped."""
-
-
-@dataclass(frozen=True)
-class Choices:
-    """The moves of one node, as its mover sees them."""
-
-    moves: NDArray[np.uint16]
-    priors: NDArray[np.float32]
-    children: NDArray[np.int32]
-    visits: NDArray[np.int64]
-    values: NDArray[np.float64]
-    """Estimated for a move without visits."""
-    logits: NDArray[np.float64]
-    """Of Gumbel's improved policy."""
-    mates: NDArray[np.int16]
-    """Of the position after each."""
-
-    def ranked(self, *merits: NDArray[Any]) -> NDArray[np.intp]:
-        """Best first: the fastest mates, then by the first of `merits` that differs, then the slowest losses."""
-        proofs = np.where(self.mates == UNPROVEN, 0, np.where(self.mates & 1, -1, 1) * (10_000 - self.mates))
-        return np.lexsort((self.priors, *merits[::-1], proofs))[::-1]
 
 
 class Search:
@@ -90,15 +69,7 @@ class Search:
             self.root.mate = UNPROVEN
 
     def choices(self, index: int = ROOT) -> Choices:
-        node = self.nodes[index]
-        edges = self.edges[node["first"] : node["first"] + node["count"]].copy()
-        children, is_made = self.nodes[edges["child"]], edges["child"] != NO_CHILD
-        values, logits = np.empty((2, len(edges)))
-        complete(self.tree, index, as_array(values), as_array(logits))
-        mates = np.where(is_made, children["mate"], UNPROVEN)
-        return Choices(
-            edges["move"], edges["prior"], edges["child"], children["visits"] * is_made, values, logits, mates
-        )
+        return choices_of(self.tree, index, self.nodes["count"][index])
 
     def ranking(self, root: Choices, selection: str) -> NDArray[np.intp]:
         """The root's moves as the selection would play them: Gumbel's survivor first, or the most visited."""

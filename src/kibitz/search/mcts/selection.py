@@ -11,9 +11,11 @@ _LEAST_PRIOR, _LEAST_SPREAD = 1e-30, 1e-8
 _WORST = -1e30
 
 
-class _Scores(Struct):
-    values: Annotated[Array[float], MAX_MOVES]
-    logits: Annotated[Array[float], MAX_MOVES]
+class Scores(Struct):
+    values: Annotated[Array[float], MAX_MOVES]  # estimated for a move without visits
+    gains: Annotated[Array[float], MAX_MOVES]  # what the search adds to a move's logit
+    most: float  # of the gains
+    untried: float  # the gain of every move without visits
 
 
 @kernel
@@ -55,9 +57,9 @@ def _visits(tree: Tree, edge: Edge) -> int:
 
 
 @kernel
-def complete(tree: Tree, index: int, values: Array[float], logits: Array[float]) -> int:
-    """Each move's value, estimated if it has no visit, and its logit as the search improves it. Returns the visits."""
-    node = tree.nodes[index]
+def complete(tree: Tree, index: int, scores: Scores) -> int:
+    """Score each move of a node, and return their visits."""
+    node, values = tree.nodes[index], scores.values
     visits, most, weights, weighted = 0, 0, _LEAST_PRIOR, 0.0
     for offset in range(node.count):
         edge = tree.edges[node.first + offset]
@@ -72,9 +74,14 @@ def complete(tree: Tree, index: int, values: Array[float], logits: Array[float])
         low, high = min(low, values[offset]), max(high, values[offset])
     scale = tree.tuning.value_scale * (tree.tuning.visit_offset + most) / max(high - low, _LEAST_SPREAD)
     for offset in range(node.count):
-        prior = max(tree.edges[node.first + offset].prior, _LEAST_PRIOR)
-        logits[offset] = math.log(prior) + scale * (values[offset] - low)
+        scores.gains[offset] = scale * (values[offset] - low)
+    scores.most, scores.untried = scale * (high - low), scale * (mixed - low)
     return visits
+
+
+@inline
+def improved_logit(edge: Edge, gain: float) -> float:
+    return math.log(max(edge.prior, _LEAST_PRIOR)) + gain
 
 
 @kernel
@@ -94,23 +101,25 @@ def tries_due(considered: int, simulations: int, number: int) -> int:
 @kernel
 def gumbel(tree: Tree, index: int) -> int:
     """Sequential halving at the root. Below it, the move whose visits lag most behind the improved policy."""
-    node, scores = tree.nodes[index], _Scores()
-    visits, logits = complete(tree, index, scores.values, scores.logits), scores.logits
+    node, scores = tree.nodes[index], Scores()
+    visits, odds = complete(tree, index, scores), scores.values
     best, chosen = _WORST, 0
     if index == ROOT:
         due = tries_due(min(tree.tuning.considered, node.count), tree.tried + tree.left, tree.tried)
         for offset in range(node.count):
-            if tree.tries[offset] == due and logits[offset] + tree.noise[offset] > best:
-                best, chosen = logits[offset] + tree.noise[offset], offset
+            if tree.tries[offset] == due:
+                score = improved_logit(tree.edges[node.first + offset], scores.gains[offset]) + tree.noise[offset]
+                if score > best:
+                    best, chosen = score, offset
         return chosen
-    top, total = _WORST, 0.0
+    untried, total = math.exp(scores.untried - scores.most), 0.0  # most moves share this power
     for offset in range(node.count):
-        top = max(top, logits[offset])
+        edge = tree.edges[node.first + offset]
+        factor = math.exp(scores.gains[offset] - scores.most) if _visits(tree, edge) else untried
+        odds[offset] = max(edge.prior, _LEAST_PRIOR) * factor
+        total += odds[offset]
     for offset in range(node.count):
-        logits[offset] = math.exp(logits[offset] - top)
-        total += logits[offset]
-    for offset in range(node.count):
-        lag = logits[offset] / total - _visits(tree, tree.edges[node.first + offset]) / (1 + visits)
+        lag = odds[offset] / total - _visits(tree, tree.edges[node.first + offset]) / (1 + visits)
         if lag > best:
             best, chosen = lag, offset
     return chosen

@@ -60,10 +60,10 @@ class Room:
 
     def begin(self, search: Search, explores: bool = True) -> None:
         if self._recipe.selection == "Gumbel":
-            noise = self._dice.gumbel(size=MAX_MOVES)
+            noise = -np.log(self._dice.standard_exponential(MAX_MOVES))  # far quicker than NumPy's own gumbel
         else:
             noise = self._dice.gamma(DIRICHLET, size=MAX_MOVES)
-        search.tree.tuning.noise_share = NOISE_SHARE * explores
+            search.tree.tuning.noise_share = NOISE_SHARE * explores
         if search.tree.node_count > 6 * self._recipe.simulations:
             search.clear()
         search.begin(self._recipe.simulations + (not search.root.visits), noise * explores)
@@ -80,8 +80,8 @@ class Room:
             shares = root.visits / root.visits.sum()
             if explores and search.tree.ply < SAMPLED_PLIES:
                 best = self._dice.choice(len(shares), p=shares)
-        taught = np.argsort(-shares)[:TAUGHT_MOVES]
-        ply["number"], ply["move"], ply["value"] = search.tree.ply, root.moves[best], shares @ root.values
+        taught = (-shares).argsort()[:TAUGHT_MOVES]
+        ply["number"], ply["move"], ply["value"] = search.tree.ply, root.moves[best], shares.dot(root.values)
         ply["moves"][: len(taught)], ply["shares"][: len(taught)] = root.moves[taught], shares[taught]
         return ply
 
