@@ -29,6 +29,15 @@ def test_updated_sums_equal_fresh_ones(seed, random_game):
     assert scores(net, boards) == [scores(net, [board])[0] for board in boards]
 
 
+def test_a_king_s_zone_is_the_same_for_both_colours_and_wings():
+    zones = {"a1": 0, "g1": 0, "c1": 1, "e1": 1, "h2": 2, "d2": 2, "b3": 3, "f8": 3}
+    for name, zone in zones.items():
+        square = chess.parse_square(name)
+        for king, colour in ((square, 0), (chess.square_mirror(square), 1)):
+            assert nnue.feature_of(0, 0, nnue.view_of(king, colour, nnue.ZONES)) // nnue.FEATURES == zone
+            assert nnue.feature_of(11, 63, nnue.view_of(king, colour, 1)) < nnue.FEATURES
+
+
 @pytest.mark.parametrize("load", [nnue.load_net, classical.load_terms])
 def test_colours_are_alike_and_a_queen_counts(load, random_game):
     evaluation = load()

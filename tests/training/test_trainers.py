@@ -77,6 +77,15 @@ def test_nnue(samples, tmp_path):
     assert np.abs(exact - rounded).mean() < 0.05 * exact.std()
 
 
+@pytest.mark.parametrize("net", [load_net, lambda: HumanModel().net], ids=["four zones", "one zone"])
+def test_nnue_goes_on_from_a_net_unchanged(net, samples, tmp_path):
+    start = net()
+    nnue.Trainer(samples, nnue.Recipe(width=32), tmp_path / "checkpoint", start).export(tmp_path / "net")
+    exported = load_net(tmp_path / "net")
+    assert (exported.width, exported.zones) == (start.width, 4)
+    assert list(scores(exported, samples[::100])) == list(scores(start, samples[::100]))
+
+
 def test_classical(samples, tmp_path):
     tune(samples, tmp_path / "terms", lambda *_: None, 0)
     assert np.corrcoef(list(scores(load_terms(tmp_path / "terms"), samples[::20])), samples["score"][::20])[0, 1] > 0.6

@@ -19,6 +19,7 @@ class Evaluator(Struct):
     offsets: Array[I32]
     width: int
     buckets: int
+    zones: int
     sums: Array[I16]
     summed: Annotated[Array[U64], MAX_PLY]  # the key of the position that each ply's sums are for
 
@@ -39,11 +40,12 @@ class Evaluation:
     offsets: NDArray[np.int32]
     width: int = 0
     buckets: int = 0
+    zones: int = 0
 
     def equip(self, evaluator: Evaluator) -> Evaluator:
         """Set up `evaluator`, which must then be kept for as long as its memory is used."""
         evaluator.weights, evaluator.offsets = as_array(self.weights), as_array(self.offsets)
-        evaluator.width, evaluator.buckets = self.width, self.buckets
+        evaluator.width, evaluator.buckets, evaluator.zones = self.width, self.buckets, self.zones
         evaluator.sums = as_array(aligned_zeros(MAX_PLY * 2 * self.width, np.int16))
         evaluator.summed = as_array(np.zeros(MAX_PLY, np.uint64))
         return evaluator

@@ -1,7 +1,8 @@
 """The neural evaluation: each side's view of the pieces is summed, clipped, squared and weighted.
 
 A view has the board turned so that its side plays up, and mirrored so that its king is on the queen's side.
-The weights are rows of `width`: one for each feature, the biases, then the mover's and the other's for each bucket.
+The weights are rows of `width`: one for each feature in each zone that the king can be in, the biases, then the
+mover's and the other's for each bucket. A net has one zone, or all of ZONES.
 """
 
 from pathlib import Path
@@ -29,27 +30,39 @@ from kibitz.rules.pieces import KING
 from kibitz.rules.position import Position, king_square, occupancy
 
 KIND, VERSION = "nnue", 1
-FEATURES = 12 * 64
-BIAS_ROW, OUTPUT_ROW = FEATURES, FEATURES + 1
+FEATURES, ZONES = 12 * 64, 4
 OUTPUT_UNIT, MAX_OUTPUT = 64, 127
 """An output weight of 1 is stored as OUTPUT_UNIT; an input weight of 1 as CLIP."""
 MAX_WIDTH = 2048
+_TURN_BITS = 7
 
 
 @inline
-def view_of(king: int, colour: int) -> int:
-    """What to XOR a feature with, to see it as `colour` does with its king on `king`."""
-    return colour * (64 | 56) ^ (7 if king & 4 else 0)
+def _zone_of(king: int) -> int:
+    """In a view: the corner of the first rank, the middle of it, the second rank, or further up."""
+    return king >> 1 if king < 8 else 2 if king < 16 else 3
+
+
+@inline
+def view_of(king: int, colour: int, zones: int) -> int:
+    """How `colour` sees features with its king on `king`: its zone's first row, over the bits that turn the board."""
+    turn = colour * (64 | 56) ^ (7 if king & 4 else 0)
+    return min(_zone_of((king ^ turn) & 63), zones - 1) * FEATURES << _TURN_BITS | turn
 
 
 @inline
 def feature_of(piece: int, square: int, view: int) -> int:
-    return (piece << 6 | square) ^ view
+    return (view >> _TURN_BITS) + ((piece << 6 | square) ^ view & (1 << _TURN_BITS) - 1)
 
 
 @inline
 def bucket_of(men: int, buckets: int) -> int:
     return (men - 2) * buckets >> 5
+
+
+@inline
+def _view(evaluator: Evaluator, position: Position, colour: int) -> int:
+    return view_of(king_square(position, colour), colour, evaluator.zones)
 
 
 @inline
@@ -77,7 +90,7 @@ def _add_pieces(evaluator: Evaluator, position: Position, squares: U64, view: in
 
 @inline
 def _refresh(evaluator: Evaluator, position: Position, view: int, sums: Array[I16]) -> None:
-    copy(evaluator.width, sums, _row(evaluator, BIAS_ROW))
+    copy(evaluator.width, sums, _row(evaluator, evaluator.zones * FEATURES))
     _add_pieces(evaluator, position, occupancy(position), view, sums)
 
 
@@ -88,9 +101,9 @@ def _follow(evaluator: Evaluator, before: Position, after: Position, ply: int) -
     changed |= before.kinds[KING] ^ after.kinds[KING]  # in Chess960, king and rook may trade places
     gone, come, width = changed & occupancy(before), changed & occupancy(after), evaluator.width
     for colour in range(2):
-        view = view_of(king_square(after, colour), colour)
+        view = _view(evaluator, after, colour)
         old, new = _sums(evaluator, ply - 1, colour), _sums(evaluator, ply, colour)
-        if view != view_of(king_square(before, colour), colour):
+        if view != _view(evaluator, before, colour):
             _refresh(evaluator, after, view, new)
         elif popcount(come) == 1:
             plus, minus = _piece_row(evaluator, after, come, view), _piece_row(evaluator, before, gone, view)
@@ -117,7 +130,7 @@ def evaluate_net(evaluator: Evaluator, line: Array[Position], ply: int) -> int:
         known -= 1
     if evaluator.summed[known] != line[known].key:
         for colour in range(2):
-            _refresh(evaluator, line[0], view_of(king_square(line[0], colour), colour), _sums(evaluator, 0, colour))
+            _refresh(evaluator, line[0], _view(evaluator, line[0], colour), _sums(evaluator, 0, colour))
         evaluator.summed[0] = line[0].key
     for later in range(known + 1, ply + 1):
         _follow(evaluator, line[later - 1], line[later], later)
@@ -125,7 +138,7 @@ def evaluate_net(evaluator: Evaluator, line: Array[Position], ply: int) -> int:
     side, bucket = line[ply].side, bucket_of(popcount(occupancy(line[ply])), evaluator.buckets)
     total = evaluator.offsets[bucket] * CLIP
     for other in range(2):
-        weights = _row(evaluator, OUTPUT_ROW + 2 * bucket + other)
+        weights = _row(evaluator, evaluator.zones * FEATURES + 1 + 2 * bucket + other)
         total += clipped_square_dot(evaluator.width, _sums(evaluator, ply, side ^ other), weights)
     return int(total * (LOGIT / (CLIP * CLIP * OUTPUT_UNIT)))
 
@@ -141,7 +154,8 @@ def net_of(tensors: Tensors, path: Path) -> Evaluation:
     try:
         rows, offsets, scale = tensors["rows"], tensors["offsets"], Scale(*tensors["scale"].tolist())
         (count, width), (buckets,) = rows.shape, offsets.shape
-        if not (0 < width <= MAX_WIDTH and width % LANES == 0 and buckets and count == OUTPUT_ROW + 2 * buckets):
+        zones, rest = divmod(count - 1 - 2 * buckets, FEATURES)
+        if not (0 < width <= MAX_WIDTH and width % LANES == 0 and buckets and zones in (1, ZONES) and not rest):
             raise ValueError
         if rows.dtype != np.int16 or min(scale.pawn, scale.even_odds, scale.spread) <= 0:
             raise ValueError
@@ -149,4 +163,4 @@ def net_of(tensors: Tensors, path: Path) -> Evaluation:
         raise FormatError(f"{path} is damaged: its tensors do not make a net") from None
     weights = aligned_zeros(rows.size, np.int16)
     weights[:] = rows.ravel()
-    return Evaluation(evaluate_net, scale, weights, offsets.astype(np.int32), width, buckets)
+    return Evaluation(evaluate_net, scale, weights, offsets.astype(np.int32), width, buckets, zones)

@@ -7,14 +7,16 @@ rows being summed stay in the nearest caches.
 import math
 from typing import Annotated
 
-from kibitz.evaluation.nnue import BIAS_ROW, OUTPUT_ROW, bucket_of, feature_of, view_of
+from kibitz.evaluation.nnue import FEATURES, ZONES, bucket_of, feature_of, view_of
 from kibitz.evaluation.scores import LOGIT
 from kibitz.native import F32, I32, Array, Struct, inline, kernel, lowest, shifted, without_lowest
 from kibitz.native.floats import LANES, add_scaled, clip, copy, dot, keep_below_one, multiply, single
 from kibitz.rules.pieces import KING, colour_of, kind_of
 from kibitz.training.nnue.samples import Sample, piece_at
 
-BUCKETS, GROUP = 4, 512
+BUCKETS, GROUP = 4, 1024
+BIAS_ROW = ZONES * FEATURES
+OUTPUT_ROW = BIAS_ROW + 1
 OFFSET_ROW = OUTPUT_ROW + 2 * BUCKETS
 """After the rows of `kibitz.evaluation.nnue`. In the first strip, it starts with the buckets' offsets."""
 ROWS = OFFSET_ROW + 1
@@ -55,9 +57,9 @@ def _describe(sample: Sample, case: _Case) -> None:
         rest, men = without_lowest(rest), men + 1
     for other in range(2):
         colour = sample.side ^ other
-        view = view_of(black if colour else white, colour)
+        view = view_of(black if colour else white, colour, ZONES)
         for index in range(men):
-            case.rows[other][index] = (case.rows[1][index] ^ view) * LANES
+            case.rows[other][index] = feature_of(0, case.rows[1][index], view) * LANES
     case.men, case.bucket = men, bucket_of(men, BUCKETS)
 
 

@@ -30,7 +30,7 @@ from kibitz.training.nnue.selfplay import MAX_PLIES, UNLEARNABLE
 RATINGS, FADINGS = (1500, 2300), (0.7, 0.88)
 """Lambda is what is left of a later position's weight, a ply further back. Weaker players' moves are trusted less."""
 FIRST_PLY = 8
-_HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
+HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
 
 
 class _Trace(Struct):
@@ -87,14 +87,14 @@ def replay(games: Iterable[Game], teacher: Evaluation) -> bytearray:
     )
     for game in games:
         codes = game.codes
-        if game.result in _HALF_POINTS and "FEN" not in game.tags and len(codes) <= MAX_PLIES and codes.all():
+        if game.result in HALF_POINTS and "FEN" not in game.tags and len(codes) <= MAX_PLIES and codes.all():
             samples = np.zeros(len(codes), Sample.dtype)
             count = bound(
                 searcher,
                 first,
                 as_array(codes),
                 len(codes),
-                _HALF_POINTS[game.result],
+                HALF_POINTS[game.result],
                 _fading(game),
                 as_array(samples),
             )

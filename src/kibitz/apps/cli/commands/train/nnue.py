@@ -26,11 +26,16 @@ Games = Annotated[list[Path] | None, typer.Option(help="Also learn from the game
 Out = Annotated[Path | None, typer.Option("--out", help="By default, a file in the folder.", dir_okay=False)]
 
 
-def _evaluation(teacher: str) -> "Evaluation":
-    from kibitz.evaluation.classical import load_terms
+def _net(name: str) -> "Evaluation":
     from kibitz.evaluation.nnue import load_net
 
-    return load_terms() if teacher == "classical" else load_net(None if teacher == "engine" else Path(teacher))
+    return load_net(None if name == "engine" else Path(name))
+
+
+def _evaluation(teacher: str) -> "Evaluation":
+    from kibitz.evaluation.classical import load_terms
+
+    return load_terms() if teacher == "classical" else _net(teacher)
 
 
 def _self_play(
@@ -64,6 +69,7 @@ def nnue(
     nodes: Nodes = 1000,
     games: Games = None,
     width: Annotated[int, typer.Option(min=32, max=2048, help="A multiple of 32.")] = 256,
+    start: Annotated[str | None, typer.Option(help="Go on from `engine` or a net's file, and keep its width.")] = None,
     epochs: Annotated[int, typer.Option(min=0, help="0 only plays.")] = 10,
     result_share: Annotated[float, typer.Option(min=0, max=1, help="The weight of results beside scores.")] = 0.2,
     file: Out = None,
@@ -78,6 +84,7 @@ def nnue(
 
         if width % LANES:
             raise typer.BadParameter(f"must be a multiple of {LANES}", param_hint="--width")
+        first = _net(start) if start else None
         _self_play(folder, teacher, nodes, positions, seed, concurrency, cluster)
         if not epochs:
             return
@@ -85,6 +92,7 @@ def nnue(
             _samples(folder, games, teacher),
             Recipe(width, epochs, result_share, seed),
             folder / "checkpoint.safetensors",
+            first,
         )
         with progress_bar("Training") as show:
             while trainer.epoch < epochs:
