@@ -41,3 +41,9 @@ def test_a_run_is_kept_in_its_journal(kibitz, tmp_path):
     assert first["values"]["futility_base"] != 130
     assert kibitz.json(*command) == [first]
     assert "another run" in kibitz.error(*command, "--seed", 2)
+
+
+def test_losses_on_time_are_reported(kibitz, tmp_path):
+    done = kibitz("tune", tmp_path / "run", "--pairs", 1, "--tc", "0.001")  # too little for a game on any machine
+    assert done.returncode == 0
+    assert done.stderr.count("wins on time") == 2

@@ -57,6 +57,10 @@ class Outcome:
     seconds: float = 0.0
     """That the game took, once its players were ready."""
 
+    @property
+    def is_forfeit(self) -> bool:
+        return self.cause in ("crash", "hang", "flood", "illegal move", "time")
+
 
 class _ForfeitError(Exception):
     def __init__(self, ending: Ending) -> None:

@@ -26,11 +26,11 @@ class Trial:
     start: Start
 
 
-def play_trial(trial: Trial) -> float:
-    """A task for `Workers`: the wins less the losses of `up`."""
+def play_trial(trial: Trial) -> tuple[float, list[str]]:
+    """A task for `Workers`: the wins less the losses of `up`, and the reasons for any forfeits."""
     sides = (trial.up, trial.down), (trial.down, trial.up)
-    first, second = (play_game(Pairing(trial.number, *each, trial.start, _RULES, 1)).points for each in sides)
-    return 2 * (first - second)
+    first, second = (play_game(Pairing(trial.number, *each, trial.start, _RULES, 1)) for each in sides)
+    return 2 * (first.points - second.points), [each.reason for each in (first, second) if each.is_forfeit]
 
 
 class Tuner:
@@ -69,8 +69,8 @@ class Tuner:
 
     def run(
         self, sides: Sequence[Entrant], starts: Sequence[Start], journal: Journal, workers: Workers
-    ) -> Iterator[None]:
-        """Go on from `journal`, and yield after each pair of games."""
+    ) -> Iterator[list[str]]:
+        """Go on from `journal`, and yield the reasons for any forfeits after each pair of games."""
 
         def trial(number: int) -> Trial:
             up, down = (
@@ -81,7 +81,9 @@ class Tuner:
 
         for number, lead in journal.items():
             self.learn(number, lead)
-        for each, lead in workers.run(play_trial, (trial(n) for n in range(self._pairs) if n not in journal)):
+        for each, (lead, forfeits) in workers.run(
+            play_trial, (trial(n) for n in range(self._pairs) if n not in journal)
+        ):
             journal.add(each.number, lead)
             self.learn(each.number, lead)
-            yield
+            yield forfeits

@@ -32,7 +32,6 @@ MaxMoves = Annotated[int | None, typer.Option(min=1, help="Adjudicate a draw aft
 Syzygy = Annotated[str, typer.Option(metavar="FOLDER", help="Adjudicate by these tablebases.")]
 Margin = Annotated[int, typer.Option(min=0, metavar="MS", help="By which a clock may be overrun.")]
 Concessions = Annotated[bool, typer.Option("--concessions", help="Let players resign and agree draws.")]
-_FORFEITS = ("crash", "hang", "flood", "illegal move", "time")
 
 
 def _entrants(specs: list[str], given: dict[str, Any]) -> "list[Entrant]":
@@ -70,7 +69,7 @@ def _play(
     def noted(number: int, outcome: "Outcome") -> bool:
         nonlocal played, shown
         is_over, played = note(number, outcome), played + 1
-        if outcome.cause in _FORFEITS:
+        if outcome.is_forfeit:
             warn(f"game {number + 1}, {outcome.white} - {outcome.black}: {outcome.reason}")
         if time.monotonic() - shown > 0.5:
             shown = time.monotonic()

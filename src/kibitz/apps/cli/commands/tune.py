@@ -56,7 +56,9 @@ def tune(
             Workers(concurrency, cluster) as workers,
             progress_bar("Tuning") as show,
         ):
-            for _ in tuner.run(sides, starts, journal, workers):
+            for forfeits in tuner.run(sides, starts, journal, workers):
+                for reason in forfeits:  # a loaded machine would tune the search for its stalls
+                    warn(f"pair {tuner.played}: {reason}")
                 show(tuner.played / pairs, f"{tuner.played:,} pairs")
     if as_json:
         print_json({"pairs": tuner.played, "values": tuner.values})
