@@ -24,7 +24,9 @@ _FIRST_MOST, _SECOND_MOST = 1 / 100, 1 / 20
 """The largest share of the nodes that one position gets in each look."""
 _DOUBTFUL = 7
 """Points of win chance."""
-_SHOWN_PLIES, _ANSWER_NODES = 8, 300_000
+_ANSWER_NODES = 300_000, 1_200_000
+"""A short search's scores wander by a few points, so an answer that narrowly fails gets a second look."""
+_SHOWN_PLIES = 8
 _OPENING_EDGE = Cp(15)
 
 
@@ -110,15 +112,21 @@ class Reviewer:
 
     def is_good_enough(self, board: chess.Board, move: chess.Move) -> tuple[bool, str]:
         """Whether a legal move loses next to nothing, and if not, why."""
+        self._engine.new_game()
+        for nodes in _ANSWER_NODES:
+            best = self.line(board, nodes)
+            if move == best.moves[0]:
+                return True, ""
+            # From the same position as the best move: a search of the next one makes the gap look wider.
+            score = _score(self._engine.play(board, Limits(nodes=nodes, searchmoves=(move,))).lines[0])
+            lost = chance(_score(best)) - chance(score)
+            if lost < GOOD_ENOUGH and judgement(_score(best), score) in (None, INACCURACY):
+                return True, ""
+            if lost >= _DOUBTFUL:
+                break
         after = board.copy()
         after.push(move)
-        self._engine.new_game()
-        reply, best = self.line(after, _ANSWER_NODES), self.line(board, _ANSWER_NODES)
-        if move == best.moves[0] or (
-            _lost(best, reply) < GOOD_ENOUGH and judgement(_score(best), -_score(reply)) in (None, INACCURACY)
-        ):
-            return True, ""
-        return False, explain_move(board, move, best, reply).text
+        return False, explain_move(board, move, best, self.line(after, _ANSWER_NODES[0])).text
 
     def _lines(self, game: Game, progress: Callable[[float], None]) -> list[Line]:
         """For every position. Going backwards, the hash table already knows where the game went."""
