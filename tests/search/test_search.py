@@ -81,6 +81,15 @@ def test_the_budget_leaves_time_on_the_clock(clock, increment, to_go):
     assert 0 <= budget.aim <= budget.limit <= 0.75 * clock
 
 
+@pytest.mark.parametrize("increment", [0.01, 0.1])
+def test_the_longest_game_leaves_time_for_a_stall(increment):
+    clock = 100 * increment
+    for _ in range(500):  # each move takes all that it may, and 2 ms more on its way
+        clock -= clock_budget(Parameters(), clock, increment, None, 0.01).limit + 0.002
+        assert clock > 0.05
+        clock += increment
+
+
 def test_a_polyglot_book_is_followed_and_a_missing_one_reported(tmp_path):
     book, a2a4 = tmp_path / "book.bin", chess.A2 << 6 | chess.A4
     book.write_bytes(chess.polyglot.ENTRY_STRUCT.pack(chess.polyglot.zobrist_hash(chess.Board()), a2a4, 1, 0))

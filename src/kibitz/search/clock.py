@@ -9,6 +9,8 @@ from kibitz.search.parameters import Parameters
 
 SHORTEST = 0.001
 """Seconds: enough for the first iteration."""
+RESERVE = 0.1
+"""Seconds of the clock that are spent only slowly, so that a stall of the computer does not lose a long game."""
 _STEADY = 8
 
 
@@ -25,7 +27,9 @@ def clock_budget(tuned: Parameters, clock: float, increment: float, moves_to_go:
     usable = max(clock - overhead, 0)
     # The moves to come need their overhead too, unless the increment pays for it.
     aim = usable / moves + increment * tuned.increment_share / 100 - min(overhead, usable / moves / 2)
-    limit = min(aim * tuned.overrun_limit, usable * tuned.clock_limit) / 100
+    # Within the reserve a move takes less than the increment, and the clock recovers.
+    affordable = min(max(usable - RESERVE, 0) + usable / moves + increment / 2, usable)
+    limit = min(aim * tuned.overrun_limit, affordable * tuned.clock_limit) / 100
     return Budget(min(0.75 * aim, limit), limit)
 
 
