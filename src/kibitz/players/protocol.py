@@ -11,6 +11,7 @@ from chess.engine import Score, Wdl
 from kibitz.errors import PositionError, SpecError
 from kibitz.players.control import Control
 from kibitz.players.options import Option, Value, option_key
+from kibitz.rules.copying import copy_of
 from kibitz.rules.validation import validate
 
 
@@ -175,10 +176,9 @@ class Player(ABC):
             raise PositionError("none of the moves to search is legal")
         self.admit(board)
         self.prepare()
-        # Board.copy would clone every move of the game, which takes longer than a shallow search.
-        own = board.copy(stack=False)
-        own.move_stack, own._stack = board.move_stack.copy(), board._stack.copy()
-        return self.decide(Turn(own, moves, limits, context or Context(), control or Control(), report or unheard))
+        return self.decide(
+            Turn(copy_of(board), moves, limits, context or Context(), control or Control(), report or unheard)
+        )
 
     @abstractmethod
     def decide(self, turn: Turn) -> Decision:

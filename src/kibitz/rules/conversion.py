@@ -1,10 +1,13 @@
 """From python-chess's boards and moves to ours, and back."""
 
+from functools import lru_cache
+
 import chess
 import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.native import U64, Array, as_array, as_numpy, has, kernel
+from kibitz.rules.copying import copy_of
 from kibitz.rules.keys import KEYS
 from kibitz.rules.making import MAX_HALFMOVES, allow_en_passant, checkers_and_pinned, put, toggle_castling
 from kibitz.rules.moves import CASTLING, EN_PASSANT, NORMAL, PROMOTION
@@ -31,12 +34,28 @@ def set_up(position: Position, kinds: Array[U64], black: U64, side: int, castlin
     position.checkers, position.pinned = checkers_and_pinned(position, side)
 
 
+def _summary(board: chess.Board) -> tuple[int, ...]:
+    """The squares of each kind, then the rest of what `set_up` takes."""
+    kinds = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    side, castling = int(not board.turn), board.clean_castling_rights()
+    return *kinds, board.occupied_co[chess.BLACK], side, castling, board.ep_square or NO_SQUARE
+
+
+def _set_up_from(summary: tuple[int, ...], position: Position) -> Position:
+    black, side, castling, en_passant = summary[6:]
+    set_up(position, as_array(np.array(summary[:6], np.uint64)), black, side, castling, en_passant)
+    return position
+
+
+@lru_cache(1024)
+def _key_of(summary: tuple[int, ...]) -> int:
+    """Each move of a long ending asks again for up to a hundred keys, which would outlast a fast game's increment."""
+    return _set_up_from(summary, Position()).key
+
+
 def position_of(board: chess.Board, into: Position | None = None) -> Position:
     """The position on a board that has passed `validate`, in a new struct unless one is given."""
-    position = into or Position()
-    kinds = np.array([board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings], np.uint64)
-    side, castling = int(not board.turn), board.clean_castling_rights()
-    set_up(position, as_array(kinds), board.occupied_co[chess.BLACK], side, castling, board.ep_square or NO_SQUARE)
+    position = _set_up_from(_summary(board), into or Position())
     position.halfmoves = min(board.halfmove_clock, MAX_HALFMOVES)
     return position
 
@@ -78,8 +97,9 @@ def decode(code: int, chess960: bool = False) -> chess.Move:
 
 def keys_before(board: chess.Board, most: int) -> NDArray[np.uint64]:
     """The keys of the last positions that could still be repeated, oldest first, without the present one."""
-    earlier = board.copy(stack=min(board.halfmove_clock, most))
-    position, keys = Position(), []
-    while earlier.move_stack and earlier.pop():  # nothing repeats across a null move
-        keys.append(position_of(earlier, position).key)
+    earlier, keys = copy_of(board), []
+    for _ in range(min(board.halfmove_clock, len(board.move_stack), most)):
+        if not earlier.pop():  # nothing repeats across a null move
+            break
+        keys.append(_key_of(_summary(earlier)))
     return np.array(keys[::-1], np.uint64)

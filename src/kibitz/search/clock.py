@@ -28,7 +28,7 @@ def clock_budget(tuned: Parameters, clock: float, increment: float, moves_to_go:
     # The moves to come need their overhead too, unless the increment pays for it.
     aim = usable / moves + increment * tuned.increment_share / 100 - min(overhead, usable / moves / 2)
     # Within the reserve a move takes less than the increment, and the clock recovers.
-    affordable = min(max(usable - RESERVE, 0) + usable / moves + increment / 2, usable)
+    affordable = min(max(usable - RESERVE, 0) + usable / moves + increment / 4, usable)
     limit = min(aim * tuned.overrun_limit, affordable * tuned.clock_limit) / 100
     return Budget(min(0.75 * aim, limit), limit)
 
