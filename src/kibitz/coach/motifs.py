@@ -106,7 +106,9 @@ def _discovery(line: Played, payoff: int) -> Tactic | None:
 
 def _stay(line: Played, first: int, last: int, *squares: chess.Square) -> bool:
     """Whether the pieces on these squares stand there from one ply to another."""
-    return not any(move.to_square in squares for move in line.moves[first:last])
+    before, after = line.boards[first], line.boards[last]
+    are_same = all(before.piece_at(each) == after.piece_at(each) for each in squares)  # no move names a castling rook
+    return are_same and not any(move.to_square in squares for move in line.moves[first:last])
 
 
 def _victim_before(line: Played, payoff: int) -> chess.Square:
