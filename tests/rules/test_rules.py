@@ -16,7 +16,7 @@ from kibitz.rules.making import advance, pass_turn
 from kibitz.rules.movegen import add_noisy_moves, add_quiet_moves, is_legal, legal_moves
 from kibitz.rules.moves import MoveList
 from kibitz.rules.perft import divide
-from kibitz.rules.position import Position
+from kibitz.rules.position import Position, is_direct_check
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 STARTS = [
@@ -67,6 +67,17 @@ def test_moves_and_state_agree_with_python_chess(seed):
         assert board_of(position, chess960=board.chess960, fullmove_number=board.fullmove_number).fen() == board.fen()
         assert is_dead(position) == board.is_insufficient_material()
         assert is_fifty_moves(position) == (board.halfmove_clock >= 100 and not board.is_checkmate())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_direct_check_is_one_by_the_piece_that_moves(seed):
+    for board, position in positions(seed):
+        for move in list(board.legal_moves):
+            if not move.promotion and not board.is_castling(move):
+                said = is_direct_check(position, encode(board, move))
+                board.push(move)
+                assert said == (move.to_square in board.checkers()), board.fen()
+                board.pop()
 
 
 @kernel

@@ -32,6 +32,12 @@ def test_a_mate_is_found_at_its_true_distance_and_its_line_ends_in_it(engine):
     assert engine.play(board, Limits(depth=8)).score == Mate(-1)
 
 
+def test_a_sacrifice_is_followed_by_a_quiet_check_beyond_the_horizon(engine):
+    board = chess.Board("4r2k/pp4pp/7N/3Q4/8/7q/PP6/1K6 w - - 0 1")
+    decision = engine.play(board, Limits(depth=3))
+    assert (board.san(decision.move), decision.score) == ("Qg8+", Mate(2))
+
+
 def test_it_underpromotes_where_a_queen_stalemates(engine):
     assert engine.play(chess.Board("8/k1P5/2K5/8/8/8/8/8 w - - 0 1"), Limits(depth=14)).move.uci() == "c7c8r"
 

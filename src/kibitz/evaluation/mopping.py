@@ -6,7 +6,7 @@ from kibitz.rules.pieces import BISHOP, DARK_SQUARES, KING, KNIGHT, NOWHERE, dis
 from kibitz.rules.position import Position, king_square, straight_sliders
 
 KNOWN_WIN = 4000
-_EDGE, _CORNER, _CLOSENESS = 40, 150, 40
+_EDGE, _CORNER, _CLOSENESS = 40, 420, 40
 
 
 @inline

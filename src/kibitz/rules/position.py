@@ -2,10 +2,18 @@
 
 from typing import Annotated
 
-from kibitz.native import U8, U16, U64, Array, Struct, inline, kernel, lowest, without_lowest
-from kibitz.rules.attacks import bishop_attacks, king_attacks, knight_attacks, pawn_attacks, pawns_attack, rook_attacks
-from kibitz.rules.moves import CASTLING, EN_PASSANT, flag_of, is_promotion, target_of
-from kibitz.rules.pieces import BISHOP, KING, KNIGHT, NO_KIND, PAWN, QUEEN, ROOK, kind_of
+from kibitz.native import U8, U16, U64, Array, Struct, has, inline, kernel, lowest, without_lowest
+from kibitz.rules.attacks import (
+    bishop_attacks,
+    king_attacks,
+    knight_attacks,
+    pawn_attacks,
+    pawns_attack,
+    piece_attacks,
+    rook_attacks,
+)
+from kibitz.rules.moves import CASTLING, EN_PASSANT, flag_of, is_promotion, origin_of, target_of
+from kibitz.rules.pieces import BISHOP, KING, KNIGHT, NO_KIND, NOWHERE, PAWN, QUEEN, ROOK, kind_of
 
 
 class Position(Struct):
@@ -96,3 +104,18 @@ def victim_of(position: Position, move: int) -> int:
 def is_noisy(position: Position, move: int) -> bool:
     """Whether a move captures or promotes."""
     return victim_of(position, move) != NO_KIND or is_promotion(move)
+
+
+@inline
+def checking_squares(position: Position, kind: int) -> U64:
+    """Where a piece of the side to move would attack the other king, as the board stands."""
+    king = king_square(position, position.side ^ 1)
+    if kind == PAWN:
+        return pawn_attacks(king, position.side ^ 1)
+    return NOWHERE if kind == KING else piece_attacks(kind, king, occupancy(position))
+
+
+@inline
+def is_direct_check(position: Position, move: int) -> bool:
+    """Checks by discovery, promotion or castling are left out, for speed."""
+    return has(checking_squares(position, kind_of(position.board[origin_of(move)])), target_of(move))

@@ -24,12 +24,13 @@ from kibitz.search.parameters import PLY
 from kibitz.search.quiescence import quiesce
 from kibitz.search.selectivity import (
     Node,
-    has_pieces,
     is_far_ahead,
     is_far_behind,
     is_hopeless,
     is_improving,
+    is_safe_to_prune,
     late_reduction,
+    may_be_attacking,
     may_pass,
     null_depth,
 )
@@ -40,13 +41,14 @@ from kibitz.search.table import (
     NO_BOUND,
     UPPER,
     Entry,
-    bound_of,
     flags_of,
     holds,
+    is_proof,
     probe,
     score_of,
     settles,
     store,
+    trusted_bound,
     was_principal,
 )
 
@@ -59,7 +61,7 @@ _KNOWN_DEPTH = 6
 @kernel
 def search(searcher: Searcher, ply: int, depth: int, alpha: int, beta: int, cut: bool) -> int:
     if depth <= 0:
-        return quiesce(searcher, ply, alpha, beta)
+        return quiesce(searcher, ply, alpha, beta, may_be_attacking(searcher, ply))
     position, here, node = searcher.positions[ply], frame(searcher, ply), Node()
     node.ply, node.depth, node.principal, node.cut = ply, min(depth, MAX_PLY - 1), beta - alpha > 1, cut
     searcher.variations[ply].length = 0
@@ -75,7 +77,8 @@ def search(searcher: Searcher, ply: int, depth: int, alpha: int, beta: int, cut:
     entry = probe(searcher.table, position.key)
     hit = here.excluded == NO_MOVE and holds(entry, position.key)
     _recall(searcher, node, entry, hit)
-    is_settled = node.hash_depth >= depth and settles(node.hash_bound, node.hash_score, beta)
+    is_deep = node.hash_depth >= depth or is_proof(node.hash_score, beta)
+    is_settled = is_deep and settles(node.hash_bound, node.hash_score, beta)
     if is_settled and not node.principal and position.halfmoves < _TRUSTED_HALFMOVES:
         return node.hash_score
     known = known_score(searcher, ply) if ply > 0 else NO_SCORE
@@ -112,7 +115,8 @@ def search(searcher: Searcher, ply: int, depth: int, alpha: int, beta: int, cut:
 
 @inline
 def _recall(searcher: Searcher, node: Node, entry: Entry, hit: bool) -> None:
-    node.hash_move, node.hash_bound = (entry.move, bound_of(entry)) if hit else (NO_MOVE, NO_BOUND)
+    halfmoves = searcher.positions[node.ply].halfmoves
+    node.hash_move, node.hash_bound = (entry.move, trusted_bound(entry, halfmoves)) if hit else (NO_MOVE, NO_BOUND)
     node.hash_score, node.hash_depth = score_of(entry, node.ply), entry.depth
     node.was_principal = node.principal or (hit and was_principal(entry))
     if node.ply == 0 and searcher.root.line.length:
@@ -153,7 +157,7 @@ def _shortcut(searcher: Searcher, node: Node, beta: int) -> int:
     if not node.was_principal and is_far_ahead(searcher, node, beta):
         return (node.estimate + beta) >> 1
     if is_far_behind(searcher, node, beta - 1):
-        score = quiesce(searcher, node.ply, beta - 1, beta)
+        score = quiesce(searcher, node.ply, beta - 1, beta, may_be_attacking(searcher, node.ply))
         if score < beta:
             return score
     if may_pass(searcher, node, beta):
@@ -190,7 +194,7 @@ def _probcut(searcher: Searcher, node: Node, raised: int) -> int:
         move = picker.move
         if exchange_at_least(searcher.positions[ply], move, (raised - frame(searcher, ply).evaluation) >> 1):
             play(searcher, ply, move)
-            score = -quiesce(searcher, ply + 1, -raised, 1 - raised)
+            score = -quiesce(searcher, ply + 1, -raised, 1 - raised, False)
             if score >= raised:
                 depth = node.depth - tuned.probcut_reduction
                 score = -search(searcher, ply + 1, depth, -raised, 1 - raised, not node.cut)
@@ -265,7 +269,7 @@ def _search_moves(searcher: Searcher, node: Node, alpha: int, beta: int) -> tupl
         history = (
             noisy_history(searcher, position, move) if is_noisy(position, move) else quiet_history(searcher, ply, move)
         )
-        may_prune = ply > 0 and best > -DECISIVE and has_pieces(position)
+        may_prune = ply > 0 and best > -DECISIVE and is_safe_to_prune(position)
         if may_prune and is_hopeless(searcher, node, picker, move, count, history, alpha):
             continue
         extension = 0

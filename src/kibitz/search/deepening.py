@@ -35,6 +35,7 @@ def start(searcher: Searcher, known: int, node_limit: int) -> None:
         before = frame(searcher, ply)
         before.evaluation, before.move, before.arrival, before.quiet = NO_SCORE, NO_MOVE, ARRIVALS, False
     frame(searcher, 0).reach, frame(searcher, 0).killer = min(known, position.halfmoves), NO_MOVE
+    frame(searcher, 1).cutoffs = 0  # no grandparent does this
     root.count, root.restricted = legal_moves(position, root.moves), False
     root.line.length, root.score, root.depth = 0, 0, 0
     for index in range(root.count):

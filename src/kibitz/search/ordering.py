@@ -2,18 +2,18 @@
 
 from typing import Annotated
 
-from kibitz.native import I32, U16, Array, Struct, has, inline, kernel
+from kibitz.native import I32, U16, U64, Array, Struct, has, inline, kernel
 from kibitz.rules.attacks import pawns_attack
 from kibitz.rules.exchange import exchange_at_least, value_of
 from kibitz.rules.movegen import add_noisy_moves, add_quiet_moves, is_legal
 from kibitz.rules.moves import MAX_MOVES, NO_MOVE, is_promotion, origin_of, promoted_to, target_of
 from kibitz.rules.pieces import KING, PAWN, QUEEN, kind_of
-from kibitz.rules.position import is_noisy, pieces, victim_of
+from kibitz.rules.position import Position, checking_squares, is_noisy, pieces, victim_of
 from kibitz.search.history import noisy_history, quiet_history
 from kibitz.search.state import Searcher
 
 HASH_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIET, QUIET, BAD_NOISY = range(7)
-_VICTIM_WEIGHT, _PAWN_THREAT, _UNDERPROMOTION = 16, 8000, -100_000
+_VICTIM_WEIGHT, _PAWN_THREAT, _SAFE_CHECK, _UNDERPROMOTION = 16, 8000, 16_000, -100_000
 _INDEX_BITS = 9
 
 
@@ -24,9 +24,11 @@ class Picker(Struct):
     killer: int
     skips_quiet: bool
     skips_bad: bool
+    keeps_checks: bool  # the safe ones, although it skips quiet moves
     cursor: int
     count: int
     bad_count: int  # captures that lose material are put back at the front of the list
+    checks: Annotated[Array[U64], 6]  # the squares from which each kind gives check
     moves: Annotated[Array[U16], MAX_MOVES]
     scores: Annotated[Array[I32], MAX_MOVES]
 
@@ -35,6 +37,7 @@ class Picker(Struct):
 def begin(picker: Picker, hash_move: int, killer: int, only_good_noisy: bool) -> None:
     picker.stage, picker.hash_move, picker.killer, picker.bad_count = HASH_MOVE, hash_move, killer, 0
     picker.skips_quiet = picker.skips_bad = only_good_noisy
+    picker.keeps_checks = False
 
 
 @inline
@@ -64,16 +67,29 @@ def _list_noisy(searcher: Searcher, ply: int, picker: Picker) -> None:
 
 
 @inline
+def _is_safe_check(position: Position, picker: Picker, move: int) -> bool:
+    squares = picker.checks[kind_of(position.board[origin_of(move)])]
+    return has(squares, target_of(move)) and exchange_at_least(position, move, 0)
+
+
+@inline
 def _list_quiet(searcher: Searcher, ply: int, picker: Picker) -> None:
-    """By history, with a push for pieces to leave squares that pawns attack, and to stay off them."""
+    """By history, with a push for safe checks, and for pieces to keep off squares that pawns attack."""
     position, start = searcher.positions[ply], picker.bad_count
     guarded = pawns_attack(pieces(position, PAWN, position.side ^ 1), position.side ^ 1)
-    picker.cursor, picker.count = start, add_quiet_moves(position, picker.moves, start)
-    for index in range(start, picker.count):
+    for kind in range(KING + 1):
+        picker.checks[kind] = checking_squares(position, kind)
+    picker.cursor, picker.count = start, start
+    for index in range(start, add_quiet_moves(position, picker.moves, start)):
         move = picker.moves[index]
+        is_check = _is_safe_check(position, picker, move)
+        if picker.skips_quiet and not is_check:
+            continue
         flight = int(has(guarded, origin_of(move))) - int(has(guarded, target_of(move)))
         is_piece = int(PAWN < kind_of(position.board[origin_of(move)]) < KING)
-        picker.scores[index] = quiet_history(searcher, ply, move) + _PAWN_THREAT * flight * is_piece
+        score = quiet_history(searcher, ply, move) + _PAWN_THREAT * flight * is_piece + _SAFE_CHECK * int(is_check)
+        picker.moves[picker.count], picker.scores[picker.count] = move, score
+        picker.count += 1
 
 
 @kernel
@@ -104,14 +120,15 @@ def _next_move(searcher: Searcher, ply: int, picker: Picker) -> int:
         is_new = not picker.skips_quiet and move != NO_MOVE and move != picker.hash_move
         if is_new and is_legal(position, move) and not is_noisy(position, move):
             return move
+    wants_quiet = not picker.skips_quiet or picker.keeps_checks
     if picker.stage == LIST_QUIET:
         picker.stage = QUIET
-        if not picker.skips_quiet:
+        if wants_quiet:
             _list_quiet(searcher, ply, picker)
     if picker.stage == QUIET:
-        while not picker.skips_quiet and picker.cursor < picker.count:
+        while wants_quiet and picker.cursor < picker.count:
             move = _take_best(picker)
-            if move != picker.hash_move and move != picker.killer:
+            if picker.keeps_checks or (move != picker.hash_move and move != picker.killer):
                 return move
         picker.stage, picker.cursor = BAD_NOISY, 0
     if picker.skips_bad or picker.cursor >= picker.bad_count:

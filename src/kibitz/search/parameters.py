@@ -15,10 +15,10 @@ class Parameters(Struct):
     aspiration_depth: int = 4
     aspiration_window: int = 18
 
-    reverse_futility_depth: int = 9
+    reverse_futility_depth: int = 5  # deeper, a null move must show that no mate is threatened
     reverse_futility_margin: int = 75  # a ply
     razoring_depth: int = 4
-    razoring_margin: int = 340  # a ply
+    razoring_margin: int = 340  # a ply squared
     hindsight_reduction: int = 3 * PLY
 
     null_depth: int = 3
@@ -41,7 +41,7 @@ class Parameters(Struct):
     history_pruning_depth: int = 5
     history_pruning_margin: int = 3200  # a ply
     quiet_exchange_margin: int = 22  # a ply squared
-    noisy_exchange_margin: int = 95  # a ply
+    noisy_exchange_margin: int = 95  # a ply; also for quiet checks, and doubled for captures that check
 
     singular_depth: int = 6
     singular_margin: int = 20  # sixteenths, a ply

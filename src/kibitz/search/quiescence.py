@@ -5,7 +5,7 @@ from kibitz.native import kernel
 from kibitz.rules.exchange import exchange_at_least, value_of
 from kibitz.rules.moves import NO_MOVE, is_promotion, target_of
 from kibitz.rules.pieces import NOWHERE
-from kibitz.rules.position import is_noisy, victim_of
+from kibitz.rules.position import is_direct_check, is_noisy, victim_of
 from kibitz.search.history import corrected, raw_evaluation
 from kibitz.search.ordering import Picker, begin, pick
 from kibitz.search.state import Searcher, extend_variation, frame, is_drawn, must_stop, play
@@ -13,22 +13,23 @@ from kibitz.search.table import (
     LOWER,
     NO_BOUND,
     UPPER,
-    bound_of,
     flags_of,
     holds,
     probe,
     score_of,
     settles,
     store,
+    trusted_bound,
     was_principal,
 )
 
 _MOST_CAPTURES = 2
-"""Beyond these, only recaptures and promotions are searched."""
+"""Beyond these, only recaptures, promotions and checks are searched."""
 
 
 @kernel
-def quiesce(searcher: Searcher, ply: int, alpha: int, beta: int) -> int:
+def quiesce(searcher: Searcher, ply: int, alpha: int, beta: int, with_checks: bool) -> int:
+    """`with_checks` adds the safe quiet checks, at this ply only."""
     position, here, principal = searcher.positions[ply], frame(searcher, ply), beta - alpha > 1
     if principal:
         searcher.variations[ply].length = 0
@@ -40,9 +41,11 @@ def quiesce(searcher: Searcher, ply: int, alpha: int, beta: int) -> int:
     hit = holds(entry, position.key)
     stored, bound, hash_move = (
         score_of(entry, ply),
-        bound_of(entry) if hit else NO_BOUND,
+        trusted_bound(entry, position.halfmoves) if hit else NO_BOUND,
         entry.move if hit else NO_MOVE,
     )
+    if with_checks and entry.depth == 0:
+        bound &= LOWER  # a search that left out the checks shows no upper bound
     if not principal and settles(bound, stored, beta):
         return stored
     was_pv = hit and was_principal(entry)
@@ -63,16 +66,18 @@ def quiesce(searcher: Searcher, ply: int, alpha: int, beta: int) -> int:
     picker, best_move, count = Picker(), NO_MOVE, 0
     hope, last_target = best + searcher.parameters.quiescence_futility, target_of(frame(searcher, ply - 1).move)
     begin(picker, hash_move, NO_MOVE, not position.checkers)
+    picker.keeps_checks = with_checks and not position.checkers
     while pick(searcher, ply, picker):
         move = picker.move
         count += 1
-        if not position.checkers and target_of(move) != last_target and not is_promotion(move):
+        is_forcing = target_of(move) == last_target or is_promotion(move) or is_direct_check(position, move)
+        if not position.checkers and not is_forcing:
             if count > _MOST_CAPTURES or hope + 3 * value_of(victim_of(position, move)) <= alpha:
                 continue
             if hope <= alpha and not exchange_at_least(position, move, 1):
                 continue
         play(searcher, ply, move)
-        score = -quiesce(searcher, ply + 1, -beta, -alpha)
+        score = -quiesce(searcher, ply + 1, -beta, -alpha, False)
         if searcher.stopped:
             return 0
         best = max(best, score)

@@ -1,11 +1,12 @@
 """The judgements that make the search narrow: which nodes and moves to skip, and which to search less deeply."""
 
+from kibitz.evaluation.mopping import has_bare_king
 from kibitz.evaluation.scores import DECISIVE, NO_SCORE
 from kibitz.native import Struct, inline
 from kibitz.rules.exchange import exchange_at_least
 from kibitz.rules.moves import NO_MOVE
 from kibitz.rules.pieces import KING, NOWHERE, PAWN
-from kibitz.rules.position import Position, is_noisy
+from kibitz.rules.position import Position, is_direct_check, is_noisy
 from kibitz.search.ordering import GOOD_NOISY, Picker
 from kibitz.search.parameters import PLY
 from kibitz.search.state import Searcher, frame
@@ -34,11 +35,23 @@ def has_pieces(position: Position) -> bool:
 
 
 @inline
+def is_safe_to_prune(position: Position) -> bool:
+    """A bare king is mated by zugzwangs and waiting moves, which look like nothing."""
+    return has_pieces(position) and not has_bare_king(position)
+
+
+@inline
 def is_improving(searcher: Searcher, ply: int) -> bool:
     earlier = frame(searcher, ply - 2).evaluation
     if earlier == NO_SCORE:
         earlier = frame(searcher, ply - 4).evaluation
     return frame(searcher, ply).evaluation > earlier
+
+
+@inline
+def may_be_attacking(searcher: Searcher, ply: int) -> bool:
+    """After a pass or a way out of check, captures alone would miss a mate that the side to move has been building."""
+    return frame(searcher, ply - 1).move == NO_MOVE or searcher.positions[ply - 1].checkers != NOWHERE
 
 
 @inline
@@ -55,7 +68,7 @@ def is_far_behind(searcher: Searcher, node: Node, alpha: int) -> bool:
     """Razoring."""
     tuned = searcher.parameters
     is_shallow = node.depth <= tuned.razoring_depth
-    return is_shallow and node.estimate + tuned.razoring_margin * node.depth < alpha < 2000
+    return is_shallow and node.estimate + tuned.razoring_margin * node.depth * node.depth < alpha < 2000
 
 
 @inline
@@ -68,7 +81,7 @@ def may_pass(searcher: Searcher, node: Node, beta: int) -> bool:
         and frame(searcher, node.ply).evaluation >= beta + margin
         and frame(searcher, node.ply - 1).move != NO_MOVE
         and node.ply >= searcher.null_ply
-        and has_pieces(searcher.positions[node.ply])
+        and is_safe_to_prune(searcher.positions[node.ply])
     )
 
 
@@ -95,9 +108,12 @@ def is_hopeless(
     tuned, position, depth = searcher.parameters, searcher.positions[node.ply], node.depth
     if count >= (tuned.late_move_count + depth * depth) >> int(not node.improving):
         picker.skips_quiet = True
+    is_check = is_direct_check(position, move)
     if is_noisy(position, move):
-        margin = tuned.noisy_exchange_margin * depth + (history >> 6)
+        margin = (tuned.noisy_exchange_margin * depth + (history >> 6)) * (1 + int(is_check))
         return picker.stage > GOOD_NOISY and not exchange_at_least(position, move, -margin)
+    if is_check:  # the evaluation says little of what a check can win
+        return not exchange_at_least(position, move, -tuned.noisy_exchange_margin * depth)
     if depth <= tuned.history_pruning_depth and history < -tuned.history_pruning_margin * depth:
         picker.skips_quiet = True
         return True

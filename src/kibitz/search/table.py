@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from kibitz.evaluation.scores import DECISIVE
+from kibitz.evaluation.scores import DECISIVE, MATE, TABLEBASE_WIN
 from kibitz.native import (
     I16,
     U8,
@@ -20,6 +20,7 @@ from kibitz.native import (
     scale,
     signed,
 )
+from kibitz.rules.draws import FIFTY_MOVES
 from kibitz.rules.moves import NO_MOVE
 
 NO_BOUND, UPPER, LOWER, EXACT = range(4)
@@ -88,6 +89,13 @@ def bound_of(entry: Entry) -> int:
 
 
 @inline
+def trusted_bound(entry: Entry, halfmoves: int) -> int:
+    """A mate that the fifty-move rule may forestall proves nothing. Trusted, it could grow for ever round a cycle."""
+    is_too_far = TABLEBASE_WIN < abs(entry.score) < MATE - (FIFTY_MOVES - halfmoves)
+    return NO_BOUND if is_too_far else bound_of(entry)
+
+
+@inline
 def was_principal(entry: Entry) -> bool:
     return entry.flags & _WAS_PRINCIPAL != 0
 
@@ -96,6 +104,12 @@ def was_principal(entry: Entry) -> bool:
 def settles(bound: int, score: int, beta: int) -> bool:
     """Whether a stored bound shows on which side of `beta` the true score lies."""
     return bound & (LOWER if score >= beta else UPPER) != 0
+
+
+@inline
+def is_proof(score: int, beta: int) -> bool:
+    """A bound that claims a mate, not the lack of a nearer one, holds at any depth."""
+    return abs(score) > TABLEBASE_WIN and (score > 0) == (score >= beta)
 
 
 @inline

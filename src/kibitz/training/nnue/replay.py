@@ -53,7 +53,7 @@ def _replay(
     copy_position(first, position)
     start(searcher, 0, UNLIMITED)
     for ply in range(plies):
-        score = quiesce(searcher, 0, -INFINITE, INFINITE)
+        score = quiesce(searcher, 0, -INFINITE, INFINITE, False)
         trace.worth[ply] = 1 / (1 + math.exp((2 * position.side - 1) * score / LOGIT))
         is_quiet = not position.checkers and not searcher.variations[0].length and not is_noisy(position, moves[ply])
         trace.is_kept[ply] = is_quiet and ply >= FIRST_PLY and abs(score) < UNLEARNABLE
