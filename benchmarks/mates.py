@@ -1,25 +1,22 @@
 """How many of the mates in people's games a player finds: a measure of tactics that leaves the test suites unseen."""
 
 from itertools import islice
-from math import sqrt
 from pathlib import Path
 
-import chess
 import typer
+from measuring import share
 
+from kibitz.coach.lines import lead
 from kibitz.formats.pgn.reading import read_games
 from kibitz.players.protocol import Limits
 from kibitz.players.registry import make_player
 
 SHORTEST, LONGEST, FEWEST_MEN, MOST_LEAD = 5, 10, 18, 5
-PAWNS = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 0}
 
 
 def is_attack(board):
     """The mate does not come from an ending, or from a large lead in material."""
-    men = board.piece_map().values()
-    lead = sum(PAWNS[man.piece_type] * (1 if man.color == board.turn else -1) for man in men)
-    return len(men) >= FEWEST_MEN and lead <= MOST_LEAD
+    return board.occupied.bit_count() >= FEWEST_MEN and lead(board, board.turn) <= MOST_LEAD
 
 
 def positions(file):
@@ -41,8 +38,7 @@ def main(file: Path, spec: str = "engine", count: int = 1000, nodes: int = 100_0
         for board in islice(positions(file), count):
             player.new_game()
             found.append((player.play(board, Limits(nodes=nodes)).score.mate() or 0) > 0)
-    share = sum(found) / len(found)
-    print(f"{sum(found)} of {len(found)}: {share:.1%} ± {1.96 * sqrt(share * (1 - share) / len(found)):.1%}")
+    print(share(sum(found), len(found)))
 
 
 typer.run(main)

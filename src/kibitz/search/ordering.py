@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from kibitz.native import I32, U16, U64, Array, Struct, has, inline, kernel
+from kibitz.native import I32, U16, Array, Struct, has, inline, kernel
 from kibitz.rules.attacks import pawns_attack
 from kibitz.rules.exchange import exchange_at_least, value_of
 from kibitz.rules.movegen import add_noisy_moves, add_quiet_moves, is_legal
 from kibitz.rules.moves import MAX_MOVES, NO_MOVE, is_promotion, origin_of, promoted_to, target_of
 from kibitz.rules.pieces import KING, PAWN, QUEEN, kind_of
-from kibitz.rules.position import Position, checking_squares, is_noisy, pieces, victim_of
+from kibitz.rules.position import is_direct_check, is_noisy, pieces, victim_of
 from kibitz.search.history import noisy_history, quiet_history
 from kibitz.search.state import Searcher
 
@@ -28,7 +28,6 @@ class Picker(Struct):
     cursor: int
     count: int
     bad_count: int  # captures that lose material are put back at the front of the list
-    checks: Annotated[Array[U64], 6]  # the squares from which each kind gives check
     moves: Annotated[Array[U16], MAX_MOVES]
     scores: Annotated[Array[I32], MAX_MOVES]
 
@@ -67,22 +66,14 @@ def _list_noisy(searcher: Searcher, ply: int, picker: Picker) -> None:
 
 
 @inline
-def _is_safe_check(position: Position, picker: Picker, move: int) -> bool:
-    squares = picker.checks[kind_of(position.board[origin_of(move)])]
-    return has(squares, target_of(move)) and exchange_at_least(position, move, 0)
-
-
-@inline
 def _list_quiet(searcher: Searcher, ply: int, picker: Picker) -> None:
     """By history, with a push for safe checks, and for pieces to keep off squares that pawns attack."""
     position, start = searcher.positions[ply], picker.bad_count
     guarded = pawns_attack(pieces(position, PAWN, position.side ^ 1), position.side ^ 1)
-    for kind in range(KING + 1):
-        picker.checks[kind] = checking_squares(position, kind)
     picker.cursor, picker.count = start, start
     for index in range(start, add_quiet_moves(position, picker.moves, start)):
         move = picker.moves[index]
-        is_check = _is_safe_check(position, picker, move)
+        is_check = is_direct_check(position, move) and exchange_at_least(position, move, 0)
         if picker.skips_quiet and not is_check:
             continue
         flight = int(has(guarded, origin_of(move))) - int(has(guarded, target_of(move)))

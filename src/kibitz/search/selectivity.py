@@ -29,15 +29,10 @@ class Node(Struct):
 
 
 @inline
-def has_pieces(position: Position) -> bool:
-    """With only pawns, zugzwang is too likely for a pass to prove anything."""
-    return position.colours[position.side] & ~position.kinds[PAWN] & ~position.kinds[KING] != NOWHERE
-
-
-@inline
 def is_safe_to_prune(position: Position) -> bool:
-    """A bare king is mated by zugzwangs and waiting moves, which look like nothing."""
-    return has_pieces(position) and not has_bare_king(position)
+    """With only pawns, or against a bare king, too much turns on zugzwangs and waiting moves."""
+    has_pieces = position.colours[position.side] & ~position.kinds[PAWN] & ~position.kinds[KING] != NOWHERE
+    return has_pieces and not has_bare_king(position)
 
 
 @inline
