@@ -12,7 +12,9 @@ import chess.pgn
 import pytest
 
 os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch's threads crawl on a busy machine
-CASES = json.loads(Path(__file__).with_name("input-cases.json").read_text("utf-8"))
+CASES, COACH_CASES = (
+    json.loads(Path(__file__).with_name(name).read_text("utf-8")) for name in ("input-cases.json", "coach-cases.json")
+)
 
 
 @pytest.fixture(autouse=True)
@@ -128,3 +130,8 @@ def pytest_generate_tests(metafunc):
         if f"{kind}_case" in metafunc.fixturenames:
             cases = [case for case in CASES if case["kind"] == kind]
             metafunc.parametrize(f"{kind}_case", cases, ids=[case["id"] for case in cases])
+    # One that takes `review_case` runs on each of the coach's cases whose id begins with `review-`, and so on.
+    for group in ("text", "annotate", "library", "opening", "review", "drill"):
+        if f"{group}_case" in metafunc.fixturenames:
+            cases = [case for case in COACH_CASES if case["id"].startswith(f"{group}-")]
+            metafunc.parametrize(f"{group}_case", cases, ids=[case["id"] for case in cases])
