@@ -19,3 +19,7 @@ class SpecError(KibitzError, ValueError):
 
 class PlayerError(KibitzError):
     """A player crashed, hung or broke its protocol."""
+
+
+class OutputError(KibitzError):
+    """Writing a file would destroy something, or cannot work."""

@@ -11,10 +11,10 @@ import zstandard
 from chess.engine import Cp, Mate
 
 from kibitz.errors import FormatError
-from kibitz.formats import text as texts
 from kibitz.formats.pgn.dates import moment_of
 from kibitz.formats.pgn.reading import count_games, read_games
 from kibitz.formats.pgn.writing import pgn_text
+from kibitz.formats.unpacking import BLOCK
 
 TWO = """[Event "Club night"]
 [White "Müller, René"]
@@ -159,7 +159,7 @@ def test_a_bad_game_is_named_and_the_others_are_read(bad, cause):
 
 def test_games_that_straddle_blocks(rated_games):
     text = rated_games(7).replace("2.", "{a\n\nnote} 2.").encode()
-    copies = 3 * texts.BLOCK // len(text)
+    copies = 3 * BLOCK // len(text)
     games, faults = read(text * copies + b"1. e5 *")
     assert [game.codes.tobytes() for game in games] == [game.codes.tobytes() for game in read(text)[0]] * copies
     assert faults[0].endswith(f"game {7 * copies + 1}, line {text.count(10) * copies + 1}")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import chess
 
 from kibitz.errors import FormatError, PositionError
-from kibitz.formats.fen import LONGEST, split_fen
-from kibitz.formats.text import Source, decode, members
+from kibitz.formats.fen import split_fen
+from kibitz.formats.text import DETECTED, Decoding, Source, lines_of, members
 
 _OPERATION = re.compile(r'([A-Za-z]\w*)((?:"[^"]*"|[^;])*)')
 _QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d", '"'))
@@ -59,26 +59,20 @@ def parse_epd(line: str, *, chess960: bool = False) -> Record:
     return Record(board, operations, best, avoid, _number(operations, "dm"))
 
 
-def _lines(name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
-    rest = b""
-    for block in blocks:
-        *whole, rest = (rest + block).splitlines(keepends=True) or [b""]
-        yield from whole
-        if len(rest) > LONGEST:
-            raise FormatError(f"{name} has a line of over {LONGEST:,} bytes")
-    yield rest
-
-
 def read_epd(
-    source: Source, on_fault: Callable[[FormatError], None] | None = None, *, chess960: bool = False
+    source: Source,
+    on_fault: Callable[[FormatError], None] | None = None,
+    *,
+    chess960: bool = False,
+    decoding: Decoding = DETECTED,
 ) -> Iterator[Record]:
     """The records of a file. A bad one is given to `on_fault`, or raised; comments and titles are passed over."""
-    for name, blocks in members(source, (".epd", ".fen", ".txt")):
-        for number, raw in enumerate(_lines(name, blocks), 1):
-            if raw.count(b"/") < 4 or raw.lstrip().startswith((b"#", b";", b"%", b"//")):
+    for name, blocks in members(source, (".epd", ".fen", ".txt"), decoding=decoding):
+        for number, line in lines_of(name, blocks):
+            if line.count("/") < 4 or line.lstrip().startswith(("#", ";", "%", "//")):
                 continue
             try:
-                yield parse_epd(decode(raw), chess960=chess960)
+                yield parse_epd(line, chess960=chess960)
             except (PositionError, FormatError) as error:
                 fault = FormatError(f"{name}, line {number}: {error}")
                 if on_fault is None:

@@ -1,120 +1,143 @@
-"""Files of text as people have them: compressed or not, and in the encodings that chess programs write."""
+"""Files of text as people have them. Whatever the encoding, readers get UTF-8."""
 
-import bz2
 import codecs
-import gzip
-import io
-import lzma
 import re
-import sys
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import nullcontext
-from functools import partial
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
-from typing import IO
 
 import chardet
-import zstandard
 
-from kibitz.errors import FormatError
+from kibitz.errors import FormatError, SpecError
+from kibitz.formats.unpacking import Source as Source
+from kibitz.formats.unpacking import unpacked
 
-BLOCK = 1 << 20
-_WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-# A few names are too little to tell Latin code pages apart, so the one that PGN prescribes stands for all of them.
-_NARROW = ["utf-8", "utf-8-sig", "cp1252", "cp1251"]
-_CYRILLIC_WORD = re.compile(rb"[\xc0-\xff]{3}")  # a lone accent, as in Maróczy, is no reason to think of Russian
-_DAMAGE = EOFError, zlib.error, zstandard.ZstdError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, RuntimeError
-
-Source = Path | str | bytes
-"""A file's path, `-` for standard input, or a file's content."""
+LONGEST_LINE = 1 << 16
+_FIELDS = re.compile(rb"([\r\n]+| (?=[{\[]))")
 
 
-def _encoding(raw: bytes, encodings: list[str]) -> str:
-    return chardet.detect(raw, include_encodings=encodings, compat_names=False)["encoding"] or "utf-8"
+class EncodingGuess(UserWarning):
+    """Some text of a file is not Unicode, so its encoding had to be guessed."""
+
+    def __init__(self, name: str, encoding: str) -> None:
+        super().__init__(name, encoding)
+        self.name, self.encoding = name, encoding
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name} has text that is not Unicode, which was read as {self.encoding}. "
+            "If names look wrong, give the right encoding with --encoding"
+        )
+
+
+def known_encoding(name: str) -> str:
+    """Python's name for an encoding of text. Raises SpecError."""
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise SpecError(f"{name!r} is no encoding: try utf-8, windows-1252, windows-1250 or windows-1251") from None
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """How a reader turns bytes into text."""
+
+    encoding: str | None = None
+    """The user's word, which is then followed to the letter."""
+    on_guess: Callable[[EncodingGuess], object] = warnings.warn
+    """Hears once of each file whose encoding was guessed."""
+
+
+DETECTED = Decoding()
 
 
 def decode(raw: bytes) -> str:
-    """Only the words that are not ASCII say anything of the encoding; moves and tags would drown them."""
-    words = (word for word in re.findall(rb"[\w\x80-\xff]+", raw) if not word.isascii())
-    encodings = _NARROW if _CYRILLIC_WORD.search(raw) else _NARROW[:-1]
-    return raw.decode("ascii" if raw.isascii() else _encoding(b" ".join(words), encodings), "replace")
+    """A part of what `members` gave. It may have been cut in the middle of a letter."""
+    return raw.decode("utf-8", "replace")
 
 
-def _zstandard_blocks(file: IO[bytes]) -> Iterator[bytes]:
-    """The library's own reader ends in silence where a file is cut short."""
-    frame = zstandard.ZstdDecompressor().decompressobj()
-    while data := file.read(1 << 12):
-        while data:
-            frame = zstandard.ZstdDecompressor().decompressobj() if frame.eof else frame
-            yield frame.decompress(data)
-            data = frame.unused_data
-    if not frame.eof:
-        raise EOFError("the file is cut short")
+def _detect(raw: bytes) -> str:
+    return (
+        chardet.detect(raw, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"] or "cp1252"
+    )
 
 
-def _blocks(name: str, pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """Pieces gathered into blocks of about BLOCK bytes. What was read before any damage is still given."""
-    block = bytearray()
+def _is_utf8(raw: bytes) -> bool:
+    return raw.isascii() or decode(raw).encode() == raw
+
+
+def _transcoded(name: str, blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
     try:
-        for piece in pieces:
-            block += piece
-            if len(block) >= BLOCK:
-                yield bytes(block)
-                block.clear()
-    except (OSError, *_DAMAGE) as error:
-        yield bytes(block)
-        raise FormatError(f"{name} is damaged: {error}") from None
-    yield bytes(block)
+        yield from map(str.encode, codecs.iterdecode(blocks, known_encoding(encoding)))
+    except UnicodeError as error:
+        raise FormatError(f"{name} is not in {encoding}: {getattr(error, 'reason', error)}") from None
 
 
-def _narrowed(name: str, pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """Blocks in which ASCII is itself: UTF-16 and UTF-32 become UTF-8."""
-    blocks = _blocks(name, pieces)
+def _whole_words(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """The same bytes, cut after a line if there is one, and otherwise after a word."""
+    rest = b""
+    try:
+        for block in blocks:
+            text = rest + block
+            cut = max(text.rfind(b"\n"), text.rfind(b"\r")) + 1 or text.rfind(b" ") + 1 or len(text)
+            rest = text[cut:]
+            yield text[:cut]
+    except FormatError:
+        yield rest
+        raise
+    yield rest
+
+
+def _as_utf8(name: str, blocks: Iterator[bytes], decoding: Decoding) -> Iterator[bytes]:
+    """Collections are pasted together from many sources, so each line, tag or comment that is UTF-8 stays as it is."""
     first = next(blocks)
-    encoding, whole = _encoding(first[:256], _NARROW + _WIDE), chain([first], blocks)
-    return map(str.encode, codecs.iterdecode(whole, encoding, "replace")) if encoding in _WIDE else whole
+    blocks = chain([first], blocks)
+    encoding = decoding.encoding or _detect(first[:256])
+    if decoding.encoding or encoding.lower().startswith(("utf-16", "utf-32")):
+        yield from _transcoded(name, blocks, encoding)
+        return
+    guess = ""
+    for block in _whole_words(blocks):
+        if _is_utf8(block):
+            yield block
+            continue
+        fields = _FIELDS.split(block)
+        foreign = [index for index, field in enumerate(fields) if not _is_utf8(field)]
+        if not guess:
+            guess = _detect(b"\n".join(fields[index] for index in foreign))
+            decoding.on_guess(EncodingGuess(name, guess))
+        for index in foreign:
+            fields[index] = fields[index].decode(guess, "replace").encode()
+        yield b"".join(fields)
 
 
-def _pieces(file: io.BufferedIOBase | IO[bytes]) -> Iterator[bytes]:
-    return iter(partial(getattr(file, "read1", file.read), 1 << 16), b"")
+def members(
+    source: Source, suffixes: tuple[str, ...], name: str = "", decoding: Decoding = DETECTED
+) -> Iterator[tuple[str, Iterator[bytes]]]:
+    """The name and blocks of UTF-8 of a file or, in a zip file, of each member with one of `suffixes`.
+
+    Raises FormatError.
+    """
+    for member, blocks in unpacked(source, suffixes, name):
+        yield member, _as_utf8(member, blocks, decoding)
 
 
-def members(source: Source, suffixes: tuple[str, ...], name: str = "") -> Iterator[tuple[str, Iterator[bytes]]]:
-    """The name and blocks of a file or, in a zip file, of each member with one of `suffixes`. Raises FormatError."""
-    is_stdin = not isinstance(source, bytes) and str(source) == "-"
-    name = name or ("the text" if isinstance(source, bytes) else "standard input" if is_stdin else str(source))
-    raw = io.BytesIO(source) if isinstance(source, bytes) else sys.stdin.buffer if is_stdin else Path(source).open("rb")  # noqa: SIM115
-    with nullcontext() if is_stdin else raw:
-        file = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)  # type: ignore[type-var]
-        magic = file.peek(4)[:4]
-        if magic.startswith(b"PK\3\4"):
-            yield from _zip_members(name, file if file.seekable() else io.BytesIO(file.read()), suffixes)
-        elif magic == zstandard.FRAME_HEADER or magic[1:] == b"\x2a\x4d\x18":  # the second is a skippable frame
-            yield name, _narrowed(name, _zstandard_blocks(file))
+def lines_of(name: str, blocks: Iterator[bytes]) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, each with its number and its line end. Raises FormatError."""
+    rest, number = b"", 1
+    for block in chain(blocks, [None]):
+        text = rest + (block or b"")
+        # A final CR may be half of a CRLF.
+        cut = len(text) if block is None else max(text.rfind(b"\n"), text.rfind(b"\r", 0, -1)) + 1
+        whole, rest = text[:cut], text[cut:]
+        if whole.isspace():
+            number += whole.count(b"\n") or whole.count(b"\r")
         else:
-            packed = (
-                gzip.GzipFile(fileobj=file)
-                if magic[:2] == b"\x1f\x8b"
-                else bz2.BZ2File(file)
-                if magic[:3] == b"BZh"
-                else file
-            )
-            yield name, _narrowed(name, _pieces(packed))
-
-
-def _zip_members(name: str, file: IO[bytes], suffixes: tuple[str, ...]) -> Iterator[tuple[str, Iterator[bytes]]]:
-    try:
-        with zipfile.ZipFile(file) as archive:
-            wanted = [
-                each for each in archive.namelist() if each.lower().endswith(suffixes) and "__MACOSX/" not in each
-            ]
-            if not wanted:
-                raise FormatError(f"{name} holds no {suffixes[0]} file")
-            for member in wanted:
-                with archive.open(member) as stream:
-                    yield f"{name}/{member}", _narrowed(f"{name}/{member}", _pieces(stream))
-    except _DAMAGE as error:
-        raise FormatError(f"{name} cannot be unpacked: {error}") from None
+            for line in whole.splitlines(keepends=True):  # of bytes, for which U+2028 is no line end
+                if not line.isspace():
+                    yield number, decode(line).removeprefix("\ufeff")
+                number += 1
+        if len(rest) > LONGEST_LINE:
+            raise FormatError(f"{name}: line {number} is over {LONGEST_LINE:,} bytes long")

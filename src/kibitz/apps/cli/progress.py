@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from kibitz.apps.cli.console import err
+from kibitz.apps.cli.console import err, printable
 
 INTERVAL, LOG_INTERVAL = 5.0, 30.0
 """Seconds between two lines of progress: of compiling, and of other work."""
@@ -65,7 +65,7 @@ def progress_bar(title: str) -> Iterator[Show]:
 
     def show(done: float | None, status: str = "") -> None:
         nonlocal logged
-        bar.update(task, total=None if done is None else 1, completed=done, description=status)
+        bar.update(task, total=None if done is None else 1, completed=done, description=printable(status))
         if not err.is_terminal and time.monotonic() - logged > LOG_INTERVAL:
             logged = time.monotonic()
             err.print(f"{title}: {status}" if done is None else f"{title}: {done:.0%} {status}")

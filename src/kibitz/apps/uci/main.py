@@ -7,7 +7,6 @@ import threading
 
 from kibitz.apps.uci.session import Session
 from kibitz.errors import KibitzError
-from kibitz.formats.text import decode
 from kibitz.players.registry import make_player
 
 LONGEST_LINE = 1 << 20
@@ -31,7 +30,7 @@ def serve(spec: str) -> None:
                 write(f"info string a line is at most {LONGEST_LINE >> 20} MB long")
                 while line and not line.endswith(b"\n"):
                     line = sys.stdin.buffer.readline(LONGEST_LINE)
-            elif not session.handle(decode(line)):
+            elif not session.handle(line.decode("utf-8-sig", "surrogateescape")):
                 patience = FAREWELL
                 break
     except KeyboardInterrupt:

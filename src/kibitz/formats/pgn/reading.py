@@ -16,7 +16,7 @@ from kibitz.formats.pgn.movetext import FINE, MAX_NESTING, MAX_PLIES, Entry, Rea
 from kibitz.formats.pgn.notation import AMBIGUOUS, ILLEGAL, UNREADABLE
 from kibitz.formats.pgn.splitting import NEEDS_START, Splitter, split_games
 from kibitz.formats.pgn.symbols import PADDING
-from kibitz.formats.text import Source, decode, members
+from kibitz.formats.text import DETECTED, Decoding, Source, decode, members
 from kibitz.native import as_array
 from kibitz.rules.conversion import position_of
 
@@ -30,7 +30,23 @@ _FAULTS = {
     movetext.TOO_LONG: f"over {MAX_PLIES:,} plies",
 }
 
-OnFault = Callable[[FormatError], None]
+
+class BadGame(FormatError):  # noqa: N818 (it is also handed to callbacks)
+    """A game that cannot be read."""
+
+    def __init__(self, name: str, cause: str, number: int, line: int, raw: bytes = b"", at: int = 0) -> None:
+        super().__init__(name, cause, number, line, raw, at)
+        self.name, self.cause, self.number, self.line = name, cause, number, line
+        self.raw = raw
+        """The whole game in UTF-8; nothing of one that is over the limit."""
+        self.at = at
+        """Where in `raw` the fault is."""
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause} in game {self.number}, line {self.line}"
+
+
+OnFault = Callable[[BadGame], None]
 
 
 @dataclass(frozen=True)
@@ -45,7 +61,7 @@ class _Batch:
     clocks: NDArray[np.float32]
     evaluations: NDArray[np.float32]
     tokens: NDArray[Any]
-    faults: dict[int, FormatError]
+    faults: dict[int, BadGame]
 
 
 def _line_ends(text: bytes, start: int, end: int) -> int:
@@ -85,12 +101,13 @@ def _split(name: str, text: bytes, is_last: bool, first_number: int, first_line:
     for index in np.flatnonzero(entries["fault"] != FINE).tolist():
         entry = Entry.at(entries, index)
         line, counted = line + _line_ends(text, counted, entry.fault_at), entry.fault_at
-        faults[index] = FormatError(f"{name}: {_cause(text, entry)} in game {first_number + index}, line {line}")
+        raw, at = text[entry.start : entry.end], entry.fault_at - entry.start
+        faults[index] = BadGame(name, _cause(text, entry), first_number + index, line, raw, at)
     return _Batch(name, text, first_number, entries, codes, clocks, evaluations, tokens, faults), splitter.cursor
 
 
-def _batches(source: Source, name: str) -> Iterator[_Batch]:
-    for member, blocks in members(source, (".pgn", ".txt"), name):
+def _batches(source: Source, name: str, decoding: Decoding) -> Iterator[_Batch]:
+    for member, blocks in members(source, (".pgn", ".txt"), name, decoding):
         rest, number, line = b"", 1, 1
         for block in chain(blocks, [None]):
             text = b"\n" + rest + (block or b"")
@@ -109,9 +126,11 @@ def _raise(fault: FormatError) -> None:
     raise fault
 
 
-def read_games(source: Source, on_fault: OnFault = _raise, *, name: str = "") -> Iterator[Game]:
+def read_games(
+    source: Source, on_fault: OnFault = _raise, *, name: str = "", decoding: Decoding = DETECTED
+) -> Iterator[Game]:
     """The good games of a file. Each bad one goes to `on_fault`. Raises FormatError if the file itself is bad."""
-    for batch in _batches(source, name):
+    for batch in _batches(source, name, decoding):
         for index, (start, moves, end, ply, plies, token, tokens, result, *_) in enumerate(batch.entries.tolist()):
             if index in batch.faults:
                 on_fault(batch.faults[index])
@@ -122,10 +141,10 @@ def read_games(source: Source, on_fault: OnFault = _raise, *, name: str = "") ->
             yield Game(batch.first_number + index, *numbers, batch.text[start:end], start, moves - start, tree, result)
 
 
-def count_games(source: Source, on_fault: OnFault = _raise) -> int:
+def count_games(source: Source, on_fault: OnFault = _raise, *, decoding: Decoding = DETECTED) -> int:
     """How many good games a file holds, with every move checked."""
     total = 0
-    for batch in _batches(source, ""):
+    for batch in _batches(source, "", decoding):
         for fault in batch.faults.values():
             on_fault(fault)
         total += len(batch.entries) - len(batch.faults)

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from kibitz.apps.cli.console import out, print_json, warn
-from kibitz.apps.cli.parameters import GameFiles, Json
+from kibitz.apps.cli.parameters import Encoding, GameFiles, Json
 from kibitz.apps.cli.progress import compile_progress
+from kibitz.apps.cli.reading import decoding
 from kibitz.errors import FormatError
 
 app = typer.Typer()
@@ -18,6 +19,7 @@ def games(
     as_json: Json = False,
     count: Annotated[bool, typer.Option("--count", help="Print only the number of good games.")] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Fail if any game is bad, not only if all are.")] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Check every move of PGN files and list their games. Bad ones are reported and passed over."""
     faults, good = 0, 0
@@ -32,9 +34,9 @@ def games(
 
         for file in files:
             if count:
-                good += count_games(file, report)
+                good += count_games(file, report, decoding=decoding(encoding))
                 continue
-            for game in read_games(file, report):
+            for game in read_games(file, report, decoding=decoding(encoding)):
                 good += 1
                 if as_json:
                     moves = [move.uci() for move in game.moves]
