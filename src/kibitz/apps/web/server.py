@@ -4,51 +4,74 @@ import mimetypes
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.apps.warming import warm_app
+from kibitz.apps.web.entry import Door, secret_in
 from kibitz.apps.web.guards import LARGEST_REQUEST, Guard
-from kibitz.apps.web.routes import analysis, coach, library, play
-from kibitz.apps.web.workshop import Workshop
+from kibitz.apps.web.routes import api_router
 from kibitz.errors import KibitzError
+from kibitz.services.workshop import Workshop
 
 USUAL_PORT = 8964
+STATIC = Path(__file__).with_name("static")
 
 
-def create_app(home: Path, specs: list[str]) -> FastAPI:
-    """`home` holds the library and the profiles. Raises KibitzError."""
-    app = FastAPI(openapi_url=None)
-    app.state.workshop, app.state.warming = Workshop(home, specs), "Starting"
-    for module in (play, analysis, library, coach):
-        app.include_router(module.router, prefix="/api")
+class _Pages(StaticFiles):
+    """Every view has an address of its own, and one page shows them all."""
 
-    @app.get("/api/status")
-    def status() -> Any:
-        return {"warming": app.state.warming}
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        if Path(path).parts[:1] == ("api",):
+            return JSONResponse({"detail": "there is no such route"}, 404)
+        is_file = Path(path).suffix in (".js", ".css", ".map", ".svg", ".png", ".ico", ".txt")
+        return await super().get_response(path if is_file else "index.html", scope)
+
+
+def _api() -> FastAPI:
+    """Every refusal is `{"detail": "one line"}`."""
+    app = FastAPI(title="Kibitz", openapi_url=None)
+    app.include_router(api_router())
 
     @app.exception_handler(KibitzError)
     def refuse(_: Request, error: KibitzError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 400)
 
-    def warm() -> None:
-        try:
-            with compile_progress(lambda text: setattr(app.state, "warming", text)):
-                warm_app()
-        finally:
-            app.state.warming = None
+    @app.exception_handler(OSError)
+    def fail(_: Request, error: OSError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 500)
 
-    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse a module
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    app.add_middleware(Guard)
-    threading.Thread(target=warm, daemon=True).start()
+    @app.exception_handler(RequestValidationError)
+    def reject(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}"}, 422)
+
     return app
+
+
+def create_app(shop: Workshop, door: Door) -> FastAPI:
+    app = _api()
+    app.state.workshop, app.state.warming = shop, None
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse a module
+    app.mount("/", _Pages(directory=STATIC, check_dir=False))
+    app.add_middleware(Guard, door=door)
+    return app
+
+
+def _warm(app: FastAPI) -> None:
+    try:
+        with compile_progress(lambda text: setattr(app.state, "warming", text)):
+            warm_app()
+    finally:
+        app.state.warming = None
 
 
 def _listen(port: int | None) -> socket.socket:
@@ -60,13 +83,15 @@ def _listen(port: int | None) -> socket.socket:
         ) from None
 
 
-def serve(home: Path, specs: list[str], port: int | None, on_ready: Callable[[str], object]) -> None:
-    """Until Ctrl-C. Port 0 is any that is free."""
+def serve(shop: Workshop, port: int | None, on_ready: Callable[[str, str], object]) -> None:
+    """Until Ctrl-C. Port 0 is any that is free. `on_ready` gets the address to print, and one to open once."""
     with _listen(port) as listener:
-        app = create_app(home, specs)
-        config = uvicorn.Config(app, log_level="warning", ws_max_size=LARGEST_REQUEST, timeout_graceful_shutdown=1)
-        on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
-        try:
+        door = Door(secret_in(shop.home))
+        app = create_app(shop, door)
+        app.state.warming = "Starting"
+        threading.Thread(target=_warm, args=[app], daemon=True).start()
+        config = uvicorn.Config(app, log_level="warning", ws_max_size=LARGEST_REQUEST, timeout_graceful_shutdown=5)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
+        on_ready(address + door.secret, address + door.ticket())
+        with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-        finally:
-            app.state.workshop.table.stop()

@@ -1,1 +1,4 @@
-"""One module a command. Each has a Typer `app`, and imports what is slow only when it runs."""
+"""The commands. Each module has a Typer `app`, and is imported only when one of its commands is run.
+
+`index` finds them by reading: `@app.command()`, or `app.add_typer(group, name="...", help="...")` for a group.
+"""

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from kibitz.apps.cli.console import out
-from kibitz.apps.cli.progress import compile_progress
-from kibitz.files import data_home
+from kibitz.apps.web import server
+from kibitz.services.workshop import Workshop
 
 app = typer.Typer()
 
@@ -22,12 +22,11 @@ def serve(
     ] = None,
 ) -> None:
     """Start the app: play, analyse, review your games and drill your mistakes."""
-    with compile_progress():
-        from kibitz.apps.web import server
 
-    def announce(address: str) -> None:
+    def announce(address: str, once: str) -> None:
         out.print(f"Kibitz is at {address} (Ctrl-C stops it)")
         if browser:  # a text browser would not return
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[once], daemon=True).start()
 
-    server.serve(data_home(), players or [], port, announce)
+    with Workshop(specs=players or ()) as shop:
+        server.serve(shop, port, announce)
