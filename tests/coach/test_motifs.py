@@ -1,7 +1,7 @@
 import chess
 
 from kibitz.coach.lines import lead, play_out
-from kibitz.coach.motifs import DISCOVERY, find_tactic
+from kibitz.coach.old_motifs import DISCOVERY, find_tactic
 
 
 def test_a_rook_that_arrives_by_castling_was_not_uncovered():

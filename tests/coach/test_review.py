@@ -8,7 +8,7 @@ from chess.engine import Cp, Mate
 from kibitz.coach.explaining import explain_move
 from kibitz.coach.judging import chance, game_accuracy, judgement, move_accuracy
 from kibitz.coach.lines import lead, play_out
-from kibitz.coach.motifs import find_tactic
+from kibitz.coach.old_motifs import find_tactic
 from kibitz.players.protocol import Line
 
 TRAP = "1. e4 {[%eval 9] my note} e5 2. Nf3 Nc6 3. Bc4 Nd4 4. Nxe5 Qg5 5. Nxf7 Qxg2 6. Rf1 Qxe4+ 7. Be2 Nf3# 0-1"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import chess
 
 from kibitz.coach.lines import TRUSTED_PLIES, Played, lead, play_out
-from kibitz.coach.motifs import BACK_RANK, MATE_ALLOWED, MATE_MISSED, Tactic, find_tactic, is_back_rank_mate
+from kibitz.coach.old_motifs import BACK_RANK, MATE_ALLOWED, MATE_MISSED, Tactic, find_tactic, is_back_rank_mate
 from kibitz.evaluation.classical import explain
 from kibitz.players.protocol import Line
 
