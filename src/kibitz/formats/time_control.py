@@ -67,6 +67,9 @@ def time_control_of(tags: Mapping[str, str]) -> TimeControl | None:
 
 
 def pool_of(tags: Mapping[str, str]) -> str:
-    """Whose ratings a game's are. Those of a game that names no server are taken for FIDE's."""
-    place = f"{tags.get('Site', '')} {tags.get('Link', '')}".casefold()
+    """Whose ratings a game's are. Those of a game that names no server are taken for FIDE's.
+
+    Games played in the app say so in a tag of their own.
+    """
+    place = " ".join(tags.get(name, "") for name in ("Site", "Link", "RatingPool")).casefold()
     return next((pool for pool in POOLS if pool in place and pool != "fide"), "fide")
