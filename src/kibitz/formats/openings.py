@@ -5,8 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 
 import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.native import U16, U64, Array, as_array, as_numpy, kernel
+from kibitz.rules.conversion import encode, position_of
+from kibitz.rules.keys import KEYS
+from kibitz.rules.making import copy_position, make, pass_turn, toggle_castling
+from kibitz.rules.moves import NO_MOVE
+from kibitz.rules.pieces import NO_SQUARE, piece_of
+from kibitz.rules.position import Position
 
 DEEPEST = 36
 """No named line is longer, in plies."""
@@ -29,23 +40,65 @@ def _table(name: str) -> list[dict[str, str]]:
 
 
 @cache
-def _catalogue() -> dict[tuple[int, int, int, bool], Opening]:
+def _piece_keys() -> dict[str, list[int]]:
+    keys = as_numpy(KEYS.piece).tolist()
+    return {letter: keys[piece_of("pnbrqk".index(letter.lower()), int(letter.islower()))] for letter in "pnbrqkPNBRQK"}
+
+
+def _placement_key(fen: str) -> int:
+    """The Zobrist key of the pieces and the side to move. A name outlives the right to castle."""
+    placement, side, *_ = fen.split()
+    key, square, keys = int(KEYS.black_to_move) if side == "b" else 0, 0, _piece_keys()
+    for letter in placement.replace("/", ""):
+        if letter in keys:
+            key, square = key ^ keys[letter][square ^ 56], square + 1
+        else:
+            square += int(letter)
+    return key
+
+
+@kernel
+def _placement_keys(start: Position, codes: Array[U16], count: int, keys: Array[U64]) -> None:
+    """The same, of `start` and after each move."""
+    now, after = Position(), Position()
+    copy_position(start, now)
+    for ply in range(count + 1):
+        copy_position(now, after)
+        toggle_castling(after, after.castling)
+        keys[ply] = after.key if now.en_passant == NO_SQUARE else after.key ^ KEYS.en_passant[now.en_passant]
+        if ply < count:
+            if codes[ply] == NO_MOVE:
+                pass_turn(now, after)
+            else:
+                make(now, codes[ply], after)
+            copy_position(after, now)
+
+
+@cache
+def _catalogue() -> dict[int, Opening]:
     """Lines that have a name on Lichess, which is the one that most players know."""
     named = {row["ocn1"]: row for row in _table("ocn-1.lichess-xref.tsv") if row["match_kind"] == "exact"}
     rows = ((row, named[row["ocn1"]]) for row in _table("ocn-1.positions.tsv") if row["ocn1"] in named)
-    return {_key(chess.Board(row["fen"])): Opening(name["lichess_eco"], name["lichess_name"]) for row, name in rows}
+    return {_placement_key(row["fen"]): Opening(name["lichess_eco"], name["lichess_name"]) for row, name in rows}
 
 
-def _key(board: chess.Board) -> tuple[int, int, int, bool]:
-    others = hash((board.pawns, board.knights, board.bishops, board.rooks, board.queens))
-    return board.occupied, board.occupied_co[chess.WHITE], others, board.turn
+def opening_at(board: chess.Board) -> Opening | None:
+    """The name of this very position."""
+    return _catalogue().get(_placement_key(board.fen()))
+
+
+def opening_along(start: Position, codes: NDArray[np.uint16]) -> Opening | None:
+    """The last named position that a game passes through, by whatever order of moves."""
+    count, catalogue = min(len(codes), DEEPEST), _catalogue()
+    keys = np.empty(count + 1, np.uint64)
+    _placement_keys(start, as_array(codes), count, as_array(keys))
+    return next(filter(None, map(catalogue.get, reversed(keys.tolist()))), None)
 
 
 def opening_of(start: chess.Board, moves: Iterable[chess.Move]) -> Opening | None:
-    """The last named position that a game passes through, by whatever order of moves."""
-    board, catalogue = start.copy(stack=False), _catalogue()
-    found = catalogue.get(_key(board))
-    for _, move in zip(range(DEEPEST), moves, strict=False):
+    """`opening_along`, for legal moves of python-chess."""
+    board, codes = start.copy(stack=False), []
+    for move in islice(moves, DEEPEST):
+        codes.append(encode(board, move) if move else NO_MOVE)
         board.push(move)
-        found = catalogue.get(_key(board), found)
-    return found
+    return opening_along(position_of(start), np.array(codes, np.uint16))

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from kibitz.coach.library import Library
+from kibitz.library.database import Library
 from kibitz.files import data_home
 from kibitz.models.human.model import HumanModel
 from kibitz.players.protocol import Player

@@ -1,0 +1,8 @@
+CREATE TABLE documents (key TEXT PRIMARY KEY, value TEXT NOT NULL, revision INTEGER NOT NULL);
+
+CREATE TABLE in_progress (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    record TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    updated REAL NOT NULL
+);
