@@ -1,0 +1,8 @@
+export { Board, type BoardHandle, type BoardProps } from "./Board";
+export { BoardLayout, Gauge } from "./BoardLayout";
+export { Diagram } from "./Diagram";
+export { MoveInput } from "./MoveInput";
+export { Piece } from "./Piece";
+export { Stepper } from "./Stepper";
+export { playSound, soundOn } from "./sounds";
+export { useGround } from "./useGround";

@@ -1,0 +1,3 @@
+export * from "./rules";
+export * from "./scores";
+export * from "./shapes";

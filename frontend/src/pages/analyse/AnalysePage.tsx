@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function AnalysePage() {
+  return <Page title="Analyse" />;
+}

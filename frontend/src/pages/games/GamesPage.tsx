@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function GamesPage() {
+  return <Page title="Games" />;
+}

@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function Home() {
+  return <Page title="Today" />;
+}

@@ -1,0 +1,3 @@
+export function JobsBar() {
+  return null;
+}

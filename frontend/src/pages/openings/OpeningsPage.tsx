@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function OpeningsPage() {
+  return <Page title="Openings" />;
+}

@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function PlayPage() {
+  return <Page title="Play" />;
+}

@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function PracticePage() {
+  return <Page title="Practice" />;
+}

@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function Today() {
+  return <Page title="Today" />;
+}

@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function ReportPage() {
+  return <Page title="Report" />;
+}

@@ -1,0 +1,5 @@
+import { Page } from "@/ui";
+
+export function ReviewPage() {
+  return <Page title="Review" />;
+}

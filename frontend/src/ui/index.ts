@@ -1,0 +1,11 @@
+export { navigate } from "wouter-preact/use-browser-location";
+export { addressOf } from "@/api";
+export * from "./address";
+export * from "./Button";
+export * from "./blocks";
+export * from "./dialogs";
+export * from "./fields";
+export * from "./stored";
+export * from "./text";
+export * from "./toasts";
+export * from "./useShortcuts";
