@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { type Colour } from "@/chess";
+import type { Colour } from "@/chess";
 import { classes, useTitle } from "@/ui";
 
 interface Props {

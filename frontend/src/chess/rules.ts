@@ -124,5 +124,7 @@ export function playSans(fen: string, sans: readonly string[], chess960 = false)
 /** "3… Bc5 4. c3", for SAN played from `fen`. */
 export function lineText(fen: string, sans: readonly string[]): string {
   const first = plyOf(fen);
-  return sans.map((san, index) => (index && (first + index) % 2 ? san : `${moveNumber(first + index)} ${san}`)).join(" ");
+  return sans
+    .map((san, index) => (index && (first + index) % 2 ? san : `${moveNumber(first + index)} ${san}`))
+    .join(" ");
 }

@@ -89,7 +89,13 @@ export function Segmented<T extends string | number>(props: ChoiceProps<T> & { l
     <div class="segmented" role="radiogroup" aria-label={label}>
       {options.map(([each, text]) => (
         <label key={each}>
-          <input type="radio" name={name} checked={each === value} disabled={disabled} onChange={() => onChange(each)} />
+          <input
+            type="radio"
+            name={name}
+            checked={each === value}
+            disabled={disabled}
+            onChange={() => onChange(each)}
+          />
           <span>{text}</span>
         </label>
       ))}
