@@ -1,11 +1,12 @@
 """Numba as a front end: one kernel in, LLVM IR out, with the kernels that it calls left as declarations."""
 
+import dis
 import inspect
 import operator
 import re
 from collections.abc import Callable
 from functools import cache
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from llvmlite import ir
@@ -14,7 +15,7 @@ from numba.core import ir as numba_ir
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-from kibitz.native.kernels import Kernel, Primitive, Routine
+from kibitz.native.kernels import Kernel, Primitive, Routine, describe
 from kibitz.native.layout import Row, Struct, alignment
 from kibitz.native.memory import shifted
 from kibitz.native.references import ADDRESS, BYTE, WORD, Reference, value_type
@@ -24,6 +25,7 @@ _SHIFTS = (operator.lshift, operator.rshift, operator.ilshift, operator.irshift)
 
 def translate(kernel: Kernel) -> str:
     """The IR of a module that defines `kernel.symbol`."""
+    _refuse_unknown_globals(kernel)
     scope = {name: _as_numba_sees(value) for name, value in kernel.scope.items()}
     function = FunctionType(kernel.function.__code__, {"__name__": kernel.function.__module__, **scope})
     flags = compiler.Flags()
@@ -42,6 +44,20 @@ def translate(kernel: Kernel) -> str:
     # A kernel that calls itself declares its own symbol, which now becomes the name of its definition.
     source = re.sub(rf"(?m)^declare .*@{kernel.symbol}\(.*$", "", str(module))
     return source.replace(compiled.fndesc.llvm_func_name, kernel.symbol)
+
+
+def _refuse_unknown_globals(kernel: Kernel) -> None:
+    """The cache could not tell when such a value changes, and would run stale code."""
+    name, value = "", None
+    for instruction in dis.get_instructions(kernel.function):
+        if instruction.opname == "LOAD_GLOBAL":
+            name, value = instruction.argval, kernel.scope.get(instruction.argval)
+        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType):
+            name, value = f"{name}.{instruction.argval}", getattr(value, instruction.argval, None)
+        elif instruction.opname != "EXTENDED_ARG":
+            value = None
+        if describe(value) is None:
+            raise TypeError(f"{kernel.function.__name__}: a kernel cannot use {name}, a {type(value).__name__}")
 
 
 def _refuse_mixed_signs(typed: Any) -> None:
@@ -97,7 +113,10 @@ def _call(routine: Routine) -> Any:
         convention = context.call_conv
         function_type = convention.get_function_type(signature.return_type, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, function_type, routine.symbol)
-        return convention.call_function(builder, callee, signature.return_type, signature.args, arguments)[1]
+        status, result = convention.call_function(builder, callee, signature.return_type, signature.args, arguments)
+        with cgutils.if_unlikely(builder, status.is_error):  # LLVM drops this where the callee cannot raise
+            convention.return_status_propagate(builder, status)
+        return result
 
     def typer(context: Any, *given: Any, **named: Any) -> Any:
         bound = inspect.signature(routine.function).bind(*given, **named).arguments

@@ -5,19 +5,23 @@ digest of that code and of every constant and layout that it names. So an edit c
 """
 
 import ctypes
-import hashlib
 import inspect
+import pickle
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, partial, update_wrapper
+from enum import Enum, EnumType
+from functools import cache, cached_property, partial, update_wrapper
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast, get_args
 
 import numpy as np
 
 from kibitz.native import machine
+from kibitz.native.cache import cached, digest
 from kibitz.native.layout import Number, Record, Row, Shape, Struct, address_of, shape_of
+from kibitz.native.symbols import c_function, undefined_symbols
 
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound=Struct)
@@ -25,6 +29,9 @@ S = TypeVar("S", bound=Struct)
 _compiling = threading.RLock()
 _listeners: list[Callable[[str], None]] = []
 _exported: dict[str, Struct] = {}
+_unfilled: dict[str, Callable[[], None]] = {}
+_KNOWN_TO_NUMBA = "builtins", "math", "numpy", "_operator"
+_BASIC_PRIMITIVES = "kibitz.native.bits", "kibitz.native.memory"  # the cache's folder depends on their source
 
 
 def passed_as(shape: Shape) -> Shape:
@@ -94,9 +101,9 @@ class Kernel(Routine):
         code = self.function.__code__
         if code.co_freevars or any(isinstance(constant, CodeType) for constant in code.co_consts):
             raise TypeError(f"{code.co_qualname}: a kernel cannot be a closure or hold one")
-        scope = {name: _describe(value, code.co_names) for name, value in self.scope.items()}
-        body = code.co_code, code.co_consts, code.co_names, scope, self.function.__defaults__
-        return repr((_describe(self, ()), body, self.parameters, self.result, self.inline, self.fastmath))
+        scope = {name: describe(value, code.co_names) for name, value in self.scope.items()}
+        body = code.co_code, code.co_consts, code.co_names, code.co_varnames, scope, self.function.__defaults__
+        return repr((describe(self), body, self.parameters, self.result, self.inline, self.fastmath))
 
     def reach(self, parts: Mapping["Kernel", "Kernel"]) -> list["Kernel"]:
         """This kernel and all that it calls, once `parts` have replaced their placeholders."""
@@ -109,7 +116,7 @@ class Kernel(Routine):
 
     @cached_property
     def symbol(self) -> str:
-        return f"{self.function.__name__}_{_digest([kernel._description for kernel in self.reach({})])}"
+        return f"{self.function.__name__}_{digest([kernel._description for kernel in self.reach({})])}"
 
     def _translation(self) -> str:
         def translate() -> bytes:
@@ -118,7 +125,7 @@ class Kernel(Routine):
             _announce(self)
             return frontend.translate(self).encode()
 
-        return machine.cached(f"{self.symbol}.ll", translate).decode()
+        return cached(f"{self.symbol}.ll", translate).decode()
 
     def _link(self) -> bytes:
         sources = [kernel._translation() for kernel in self.reach(self.parts)]
@@ -130,8 +137,9 @@ class Kernel(Routine):
     @cached_property
     def _entry(self) -> Callable[..., int]:
         with _compiling:
-            key = _digest([self.symbol, *((old.symbol, new.symbol) for old, new in self.parts.items())])
-            address = machine.load(machine.cached(f"{self.function.__name__}_{key}.o", self._link), self.symbol)
+            key = digest([self.symbol, *((old.symbol, new.symbol) for old, new in self.parts.items())])
+            code = cached(f"{self.function.__name__}_{key}.o", self._link)
+            address = machine.load(code, self.symbol, _bind_symbols(self, code))
         # Numba's convention: the first two arguments receive the result and an exception.
         prototype = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *map(_ctype, self.parameters))
         return cast(Callable[..., int], prototype(address))
@@ -147,9 +155,9 @@ class Kernel(Routine):
             address_of(value, shape) if isinstance(shape, Row | Record) else value
             for value, shape in zip(arguments, self.parameters, strict=True)
         ]
-        result = self._result_type()
-        if self._entry(ctypes.byref(result), ctypes.byref(ctypes.c_void_p()), *values) > 0:
-            raise RuntimeError(f"the kernel {self.function.__name__} failed")
+        result, raised = self._result_type(), _RAISED()
+        if self._entry(ctypes.byref(result), ctypes.byref(raised), *values) > 0:
+            raise _error(self, raised)
         return result.value if self.result else None
 
 
@@ -157,23 +165,76 @@ def _ctype(shape: Shape) -> Any:
     return np.ctypeslib.as_ctypes_type(shape.dtype) if isinstance(shape, Number) else ctypes.c_void_p
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+def _bind_symbols(kernel: Kernel, code: bytes) -> dict[str, int]:
+    """Where all is that an object file needs. Tables are filled when the first code that reads them is loaded."""
+    addresses = {}
+    for symbol in sorted(undefined_symbols(code)):
+        if fill := _unfilled.pop(symbol, None):
+            try:
+                fill()
+            except BaseException:
+                _unfilled[symbol] = fill
+                raise
+        address = _exported[symbol].address if symbol in _exported else c_function(symbol)
+        if address is None:
+            raise TypeError(f"{kernel.function.__name__} needs {symbol}, and a kernel can call only the C library")
+        addresses[symbol] = address
+    return addresses
 
 
-def _describe(value: object, names: tuple[str, ...]) -> object:
-    """All that compiled code can depend on in a global."""
+class _Raised(ctypes.Structure):
+    """How Numba's record of an exception begins."""
+
+    _fields_ = (("pickled", ctypes.c_void_p), ("length", ctypes.c_int32))
+
+
+_RAISED = ctypes.POINTER(_Raised)
+
+
+def _error(kernel: Kernel, raised: Any) -> BaseException:
+    name = kernel.function.__name__
+    if not raised:
+        return RuntimeError(f"the kernel {name} failed")
+    kind, arguments, place = pickle.loads(ctypes.string_at(raised[0].pickled, raised[0].length))
+    error: BaseException = (kind or RuntimeError)(*arguments)
+    error.add_note(f"in the kernel {place[0]}" if place else f"in the kernel {name}, or one that it calls")
+    return error
+
+
+@cache
+def _source_digest(file: str) -> str:
+    """A primitive's IR comes from its own module and from any helper in this package."""
+    return digest([path.read_bytes() for path in (Path(file), *sorted(Path(__file__).parent.glob("*.py")))])
+
+
+def describe(value: object, names: tuple[str, ...] = ()) -> object:
+    """All that compiled code can depend on in a global, or None if that cannot be told. Such a global is refused."""
     if isinstance(value, Routine):
-        return value.function.__module__, value.function.__qualname__
+        function = value.function
+        is_compiler = isinstance(value, Kernel) or function.__module__ in _BASIC_PRIMITIVES
+        return function.__module__, function.__qualname__, is_compiler or _source_digest(function.__code__.co_filename)
     if isinstance(value, Struct):
         return value.symbol, value.shape
     if isinstance(value, type) and issubclass(value, Struct):
         return value.shape
+    if isinstance(value, Enum):
+        return type(value).__qualname__, isinstance(value, int), value.name, describe(value.value)
+    if isinstance(value, EnumType):
+        return {name: describe(member) for name, member in cast(type[Enum], value).__members__.items()}
     if isinstance(value, np.ndarray):
-        return value.dtype, value.shape, _digest(value.tobytes())
-    if isinstance(value, ModuleType):
-        return value.__name__, [_describe(vars(value)[name], ()) for name in names if name in vars(value)]
-    return getattr(value, "__qualname__", value)
+        return value.dtype, value.shape, digest(value.tobytes())
+    if isinstance(value, tuple):
+        items = [describe(item) for item in value]
+        return None if None in items else (getattr(value, "_fields", ()), items)
+    if isinstance(value, ModuleType):  # by the attributes that the kernel may name, at any depth
+        found = [name for name in names if name in vars(value)]
+        return value.__name__, [describe(vars(value)[name], tuple(n for n in names if n != name)) for name in found]
+    if value is None or isinstance(value, int | float | str | bytes | np.generic):
+        return repr(value)
+    module = "numpy" if isinstance(value, np.ufunc) else getattr(value, "__module__", None) or ""
+    if module.partition(".")[0] in _KNOWN_TO_NUMBA or module in _BASIC_PRIMITIVES:
+        return (module, name) if (name := getattr(value, "__name__", None)) else None
+    return None
 
 
 def _announce(kernel: Kernel) -> None:
@@ -216,12 +277,16 @@ def compile_now(*kernels: Callable[..., Any]) -> None:
         cast(Kernel, each)._entry  # noqa: B018
 
 
-def exported(struct: S) -> S:
-    """Make the process's one instance of a struct a global that kernels can name, for constant tables."""
+def exported(struct: S, fill: Callable[[], None] | None = None) -> S:
+    """Make the process's one instance of a struct a global that kernels can name, for constant tables.
+
+    `fill`, which may call kernels, runs before the first other kernel that reads the struct.
+    """
     struct.symbol = f"{type(struct).__module__}.{type(struct).__qualname__}"
     if _exported.setdefault(struct.symbol, struct) is not struct:
         raise TypeError(f"{struct.symbol} is exported already")
-    machine.export(struct.symbol, struct.address)
+    if fill:
+        _unfilled[struct.symbol] = fill
     return struct
 
 

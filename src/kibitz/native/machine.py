@@ -1,17 +1,9 @@
-"""This processor: turning LLVM IR into its machine code, keeping that on disk, and loading it."""
+"""This processor: turning LLVM IR into its machine code, and loading that."""
 
-import contextlib
-import hashlib
 import os
-import sys
-from collections.abc import Callable, Iterable
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 
 from llvmlite import binding as llvm
-
-from kibitz.files import cache_home, replacing
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
@@ -24,6 +16,8 @@ FAST_PEXT = (
 )
 WIDE_REGISTERS = bool(FEATURES.get("avx512f"))
 CHECK_BOUNDS = bool(os.environ.get("KIBITZ_CHECK_BOUNDS"))
+IDENTITY = llvm.get_process_triple(), CPU, FEATURES.flatten(), CHECK_BOUNDS
+"""All that decides the code for a given IR."""
 
 _engines: list[llvm.ExecutionEngine] = []  # loaded code lives as long as its engine
 
@@ -32,27 +26,6 @@ def _target() -> llvm.TargetMachine:
     target = llvm.Target.from_triple(llvm.get_process_triple())
     reloc = "static" if target.name.startswith("x86") else "default"  # what LLVM's JIT linker expects
     return target.create_target_machine(CPU, FEATURES.flatten(), opt=3, reloc=reloc, codemodel="jitdefault", jit=True)
-
-
-@cache
-def cache_folder() -> Path:
-    """One folder for each processor, toolchain and version of this package's compiler."""
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    toolchain = sys.version, version("numba"), llvm.get_process_triple(), CPU, FEATURES.flatten(), CHECK_BOUNDS
-    return cache_home() / hashlib.sha256(repr((sources, toolchain)).encode()).hexdigest()[:16]
-
-
-def cached(name: str, make: Callable[[], bytes]) -> bytes:
-    """The bytes stored under `name`, made anew if they are missing or damaged."""
-    path = cache_folder() / name
-    with contextlib.suppress(OSError):
-        stored = path.read_bytes()
-        if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-            return stored[32:]
-    content = make()
-    with contextlib.suppress(OSError), replacing(path) as draft:  # with nowhere to write, every start compiles
-        draft.write_bytes(hashlib.sha256(content).digest() + content)
-    return content
 
 
 def link(sources: Iterable[str], entry: str) -> bytes:
@@ -69,15 +42,12 @@ def link(sources: Iterable[str], entry: str) -> bytes:
     return bytes(target.emit_object(program))
 
 
-def load(code: bytes, entry: str) -> int:
-    """Load an object file, and return the address of `entry`."""
+def load(code: bytes, entry: str, addresses: Mapping[str, int]) -> int:
+    """Load an object file, with the `addresses` of its undefined symbols, and return the address of `entry`."""
+    for symbol, address in addresses.items():
+        llvm.add_symbol(symbol, address)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
     return int(engine.get_function_address(entry))
-
-
-def export(symbol: str, address: int) -> None:
-    """Let code that is loaded from now on refer to `address`."""
-    llvm.add_symbol(symbol, address)

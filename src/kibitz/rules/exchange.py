@@ -1,5 +1,7 @@
 """Static exchange evaluation: what a move wins once both sides have captured on its square for as long as it pays."""
 
+import numpy as np
+
 from kibitz.native import U64, bit, has, inline, kernel, lowest, without_lowest
 from kibitz.rules.attacks import line
 from kibitz.rules.moves import (
@@ -19,11 +21,12 @@ from kibitz.rules.position import Position, attackers, king_square, occupancy, s
 VALUES = (100, 300, 300, 500, 900, 0, 0)  # by kind; a king is never captured
 PROMOTION_GAIN = VALUES[QUEEN] - VALUES[PAWN]
 UNBOUNDED = 30_000
+_VALUES = np.array(VALUES, np.int64)  # a tuple's index would be checked, and each caller up to the root with it
 
 
 @inline
 def value_of(kind: int) -> int:
-    return VALUES[kind]
+    return int(_VALUES[kind])
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The attack tables, which are filled on import.
+"""The attack tables, which are filled when the first kernel that reads them is loaded.
 
 A slider's attacks are looked up by the pieces in its way: packed by PEXT where that is fast, else hashed by a
 magic multiplier.
@@ -60,7 +60,16 @@ class _Cases(Struct):
     written_by: Annotated[Array[U32], 4096]  # the attempt that last used each slot
 
 
-TABLES = exported(Tables())
+def _fill() -> None:
+    TABLES.pawn[0], TABLES.pawn[1] = chess.BB_PAWN_ATTACKS[chess.WHITE], chess.BB_PAWN_ATTACKS[chess.BLACK]
+    TABLES.knight, TABLES.king = chess.BB_KNIGHT_ATTACKS, chess.BB_KING_ATTACKS
+    for square in chess.SQUARES:
+        TABLES.line[square] = [chess.ray(square, other) for other in chess.SQUARES]
+        TABLES.between[square] = [chess.between(square, other) for other in chess.SQUARES]
+    _fill_sliders()
+
+
+TABLES: Tables = exported(Tables(), _fill)
 
 
 @inline
@@ -131,11 +140,3 @@ def _fill_sliders() -> None:
         start += _fill_slider(TABLES.rook[square], square, False, start)
         TABLES.diagonals[square] = _walk(square, NOWHERE, True)
         TABLES.straights[square] = _walk(square, NOWHERE, False)
-
-
-TABLES.pawn[0], TABLES.pawn[1] = chess.BB_PAWN_ATTACKS[chess.WHITE], chess.BB_PAWN_ATTACKS[chess.BLACK]
-TABLES.knight, TABLES.king = chess.BB_KNIGHT_ATTACKS, chess.BB_KING_ATTACKS
-for _square in chess.SQUARES:
-    TABLES.line[_square] = [chess.ray(_square, other) for other in chess.SQUARES]
-    TABLES.between[_square] = [chess.between(_square, other) for other in chess.SQUARES]
-_fill_sliders()

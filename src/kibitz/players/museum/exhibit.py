@@ -32,11 +32,13 @@ class Exhibit(Player):
         self._ready_for: dict[str, Value] = {}
 
     def assemble(self) -> "tuple[Program, Root]":
+        from kibitz.native import compile_now
         from kibitz.search.period.root import Root
 
         program: Program = importlib.import_module(f"kibitz.players.museum.{self.KIND}").PROGRAM
         root = Root(program.parts, int(self.settings.get(_THREADS.name, 1)), program.entries)
         root.compile()
+        compile_now(*program.kernels)
         return program, root
 
     def prepare(self) -> None:

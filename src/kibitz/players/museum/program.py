@@ -29,6 +29,8 @@ class Program:
     pawn: int = 100
     entries: int = 1 << 17
     """In its hash table."""
+    kernels: tuple[Callable[..., object], ...] = ()
+    """Those that `think` calls itself, to be compiled before the clock runs."""
 
     def score(self, found: Found) -> Score:
         return shown(round(found.score), self.pawn)

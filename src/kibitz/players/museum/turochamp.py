@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from kibitz.native import U16, Array, bit, compile_now, inline, kernel, lowest, popcount, without_lowest
+from kibitz.native import U16, Array, bit, inline, kernel, lowest, popcount, without_lowest
 from kibitz.players.museum.program import Program
 from kibitz.rules.attacks import piece_attacks
 from kibitz.rules.draws import has_legal_move
@@ -123,10 +123,10 @@ def _think(root: Root) -> Iterator[Found]:
     return sweep(root, sorted(root.moves, key=lambda move: -position_play(root.position, move)), 2)
 
 
-compile_now(position_play)
 PROGRAM = Program(
     {evaluate: _ratio, select_lively: _select_considerable, may_stand: _has_other_move},
     lambda *_: None,
     _think,
     entries=3,
+    kernels=(position_play,),
 )
