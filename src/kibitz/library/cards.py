@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,8 @@ from kibitz.library.errors import NotFoundError
 
 LAST_MOVES = 8
 """The human model looks at what led to a position."""
+_LEARNT = "json_extract(schedule, '$.state') = 2"
+"""In FSRS's state of review: the last attempt was right."""
 _OF = "person = :person AND (:kind IS NULL OR kind = :kind)"
 
 
@@ -58,6 +60,15 @@ class Counts:
     total: int
     attempts: int
     solved: int
+    learnt: int
+
+
+def mistake_priority(avoided: float, lost: float, is_missed_chance: bool = False) -> float:
+    """A mistake teaches most where it cost much and there is one thing to find, which most peers do find.
+
+    Where nearly all of them avoid it, almost any move will do. `lost` is in points of win chance.
+    """
+    return 6.75 * avoided**2 * (1 - avoided) + min(lost, 40) / 80 + 0.5 * is_missed_chance
 
 
 def position_columns(board: chess.Board) -> dict[str, Any]:
@@ -109,12 +120,43 @@ def of(library: Library, person: int, kind: str | None = None) -> list[Card]:
     return [_card(row) for row in library.database.execute(query, {"person": person, "kind": kind})]
 
 
-def next_cards(library: Library, person: int, now: float, kind: str | None = None, limit: int = 1) -> list[Card]:
-    """Those that are due, and then new ones."""
-    query = f"""SELECT * FROM cards WHERE {_OF} AND NOT dropped AND (due IS NULL OR due <= :now)
+def of_game(library: Library, game: int, kind: str) -> list[Card]:
+    query = "SELECT * FROM cards WHERE game = ? AND kind = ? ORDER BY ply"
+    return [_card(row) for row in library.database.execute(query, [row_id(game), kind])]
+
+
+def next_cards(
+    library: Library,
+    person: int,
+    now: float,
+    kind: str | None = None,
+    limit: int = 1,
+    *,
+    motif: str | None = None,
+    besides: Collection[int] = (),
+    new: bool = True,
+) -> list[Card]:
+    """Those that are due, and then the `new` ones. `motif` is that of one of a mistake's reasons."""
+    query = f"""SELECT * FROM cards WHERE {_OF} AND NOT dropped AND ((:new AND due IS NULL) OR due <= :now)
+        AND id NOT IN (SELECT value FROM json_each(:besides))
+        AND (:motif IS NULL OR :motif IN (SELECT json_extract(value, '$.motif') FROM json_each(source, '$.reasons')))
         ORDER BY due IS NULL, due, priority DESC, id LIMIT :limit"""
-    rows = library.database.execute(query, {"person": person, "kind": kind, "now": now, "limit": limit})
-    return [_card(row) for row in rows]
+    values = {"person": person, "kind": kind, "now": now, "limit": limit, "motif": motif, "new": new}
+    return [_card(row) for row in library.database.execute(query, values | {"besides": json.dumps(list(besides))})]
+
+
+def waiting_motifs(library: Library, person: int, now: float, kind: str) -> dict[str, int]:
+    """How many of the cards that are due or new have each motif among their reasons, commonest first."""
+    query = f"""SELECT json_extract(reason.value, '$.motif') AS motif, count(DISTINCT cards.id) AS number
+        FROM cards, json_each(source, '$.reasons') AS reason
+        WHERE {_OF} AND NOT dropped AND (due IS NULL OR due <= :now) GROUP BY motif ORDER BY number DESC, motif"""
+    return dict(map(tuple, library.database.execute(query, {"person": person, "kind": kind, "now": now})))
+
+
+def owners(library: Library, kind: str) -> list[int]:
+    return [
+        person for (person,) in library.database.execute("SELECT DISTINCT person FROM cards WHERE kind = ?", [kind])
+    ]
 
 
 def reschedule(library: Library, number: int, due: float | None, schedule: str | None) -> None:
@@ -138,7 +180,8 @@ def counts(library: Library, person: int, now: float, kind: str | None = None) -
     cards = f"SELECT count(*) - count(due), total(due <= :now), count(*) FROM cards WHERE {_OF} AND NOT dropped"
     tries = f"""SELECT count(*), total(solved) FROM attempts
         WHERE person = :person AND (:kind IS NULL OR card IN (SELECT id FROM cards WHERE {_OF}))"""
-    return Counts(*map(int, (*run(cards, values).fetchone(), *run(tries, values).fetchone())))
+    learnt = f"SELECT count(*) FROM cards WHERE {_OF} AND NOT dropped AND {_LEARNT}"
+    return Counts(*(int(number) for query in (cards, tries, learnt) for number in run(query, values).fetchone()))
 
 
 def record(
@@ -150,10 +193,24 @@ def record(
         database.execute(query, [time, move, solved, json.dumps(details or {}), row_id(card)])
 
 
+def _attempt(row: sqlite3.Row) -> Attempt:
+    return Attempt(**dict(row) | {"solved": bool(row["solved"]), "details": json.loads(row["details"])})
+
+
 def attempts(library: Library, person: int, card: int | None = None) -> list[Attempt]:
     """Oldest first."""
-    query = "SELECT * FROM attempts WHERE person = :person AND (:card IS NULL OR card = :card) ORDER BY time, id"
-    return [
-        Attempt(**dict(row) | {"solved": bool(row["solved"]), "details": json.loads(row["details"])})
-        for row in library.database.execute(query, {"person": person, "card": card})
-    ]
+    column, value = ("person", person) if card is None else ("card", row_id(card))
+    query = f"SELECT * FROM attempts WHERE {column} = ? AND +person = ? ORDER BY time, id"
+    return [_attempt(row) for row in library.database.execute(query, [value, person])]
+
+
+def attempts_since(library: Library, person: int, time: float) -> list[Attempt]:
+    query = "SELECT * FROM attempts WHERE person = ? AND time >= ? ORDER BY time, id"
+    return [_attempt(row) for row in library.database.execute(query, [person, time])]
+
+
+def rated_attempts(library: Library, person: int, most: int) -> list[Attempt]:
+    """The latest of those that count for the puzzle rating, oldest first."""
+    query = """SELECT * FROM attempts WHERE person = ? AND json_extract(details, '$.against') IS NOT NULL
+        ORDER BY time DESC, id DESC LIMIT ?"""
+    return [_attempt(row) for row in library.database.execute(query, [person, most])][::-1]

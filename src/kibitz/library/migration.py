@@ -57,7 +57,7 @@ def _move_drills(library: Library, number: int, game: Game, review: dict[str, An
             "source": json.dumps(move | {"tags": tags}),
             "game": number,
             "ply": ply,
-            "priority": drill["avoided"],
+            "priority": cards.mistake_priority(drill["avoided"], move["lost"]),
             "due": drill["due"],
             "schedule": drill["card"],
         }
