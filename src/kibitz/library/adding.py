@@ -36,6 +36,10 @@ class Imported:
     """Of the known games, those that gained notes."""
     deleted: int = 0
     """Passed over, because the user had deleted them."""
+    variants: int = 0
+    """Passed over on a site, because their rules are not those of chess."""
+    unread: int = 0
+    """Files, or a site's months, that could not be read."""
 
 
 @dataclass(frozen=True)
@@ -152,13 +156,15 @@ def add(library: Library, game: Game) -> int:
 
 
 def _add_batch(library: Library, entries: list[Entry], tally: Imported, *, revive: bool) -> None:
-    was_deleted = "SELECT 1 FROM deleted WHERE digest = :digest AND moment = :moment"
+    deleted = "FROM deleted WHERE digest = :digest AND moment = :moment"
     with library.writing() as database:
         for entry in entries:
-            if not revive and database.execute(was_deleted, entry.columns).fetchone():
-                tally.deleted += 1
-            else:
-                _add(library, entry, tally)
+            if database.execute(f"SELECT 1 {deleted}", entry.columns).fetchone():
+                if not revive:
+                    tally.deleted += 1
+                    continue
+                database.execute(f"DELETE {deleted}", entry.columns)
+            _add(library, entry, tally)
 
 
 def add_all(library: Library, new: Iterable[Game], tally: Imported, *, revive: bool = True) -> None:

@@ -30,6 +30,12 @@ def save(library: Library, key: str, value: Any, revision: int | None = None) ->
     return current + 1
 
 
+def remove_under(library: Library, key: str) -> None:
+    """`key` itself, and all that begin with it and a slash."""
+    with library.writing() as database:
+        database.execute("DELETE FROM documents WHERE instr(key || '/', ? || '/') = 1", [key])
+
+
 def remove(library: Library, key: str) -> None:
     with library.writing() as database:
         database.execute("DELETE FROM documents WHERE key = ?", [key])

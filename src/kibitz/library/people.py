@@ -86,7 +86,9 @@ def choose(library: Library, name: str | None) -> Person:
         own = user(library)
         if own and own.games and own.name != ANONYMOUS:
             return own
-        if not (chosen := _first(library, "games AND name != ? ORDER BY games DESC, id", UNKNOWN) or own):
+        if not (
+            chosen := _first(library, "games AND NOT is_opponent AND name != ? ORDER BY games DESC, id", UNKNOWN) or own
+        ):
             raise NotFoundError("the library has no player's games yet: import some")
         return chosen
     if found := find(library, name):
@@ -137,7 +139,7 @@ def set_user(library: Library, name: str, rating: int | None = None, pool: str |
         for earlier in filter(None, (find(library, ANONYMOUS), user(library))):
             if _first(library, "id = ?", earlier.id):
                 number = merge(library, earlier.id, number).id
-        database.execute("UPDATE people SET is_user = 1 WHERE id = ?", [number])
+        database.execute("UPDATE people SET is_user = 1, is_opponent = 0 WHERE id = ?", [number])
         return update(library, number, name=name, rating=rating, pool=pool)
 
 
@@ -157,6 +159,12 @@ def update(
             pool = coalesce(?, pool) WHERE id = ?"""
         database.execute(query, [name, rating, pool, number])
         return get(library, number)
+
+
+def mark_opponent(library: Library, number: int) -> None:
+    """However many games they have, `choose` will not take them for the library's owner."""
+    with library.writing() as database:
+        database.execute("UPDATE people SET is_opponent = NOT is_user WHERE id = ?", [row_id(number)])
 
 
 def _join_cards(database: sqlite3.Connection, ids: dict[str, int]) -> None:

@@ -1,7 +1,10 @@
 """When a game was played."""
 
+import datetime
 import re
 from collections.abc import Mapping
+
+from kibitz.errors import FormatError
 
 _YEAR_FIRST = re.compile(r"(\d{4})(?:\D{0,2}(\d{1,2})(?:\D{0,2}(\d{1,2}))?)?(?!\d)")
 _YEAR_LAST = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
@@ -26,3 +29,21 @@ def moment_of(tags: Mapping[str, str]) -> str:
     parts = _parts(tags.get("UTCDate", "").strip()) or _parts(tags.get("Date", "").strip())
     time = re.fullmatch(r"\d\d:\d\d:\d\d", tags.get("UTCTime", tags.get("Time", "")).strip())
     return "-".join(f"{part:02}" for part in parts) + (f" {time[0]}" if time and len(parts) == 3 else "")
+
+
+def parse_date(text: str) -> str:
+    """A day, month or year that a user typed, as the beginning of a moment. Raises FormatError."""
+    text = text.strip()
+    parts = _parts(text)
+    if (found := _YEAR_LAST.fullmatch(text)) and len(parts) < 3 and max(int(found[1]), int(found[3])) <= 12:
+        raise FormatError(f"{text} may be day/month or month/day: write the year first, as in 2024-03-09")
+    if found := re.fullmatch(r"(\d\d?)[./-](\d{4})", text):
+        parts = [int(found[2]), int(found[1])]
+    given = len(re.findall(r"\d+|[^\W\d_]{3,}", re.sub(r"\bof\b", "", text)))
+    try:
+        if len(parts) < max(given, 1):
+            raise ValueError
+        datetime.date(*(*parts, 1, 1)[:3])
+    except ValueError:
+        raise FormatError(f"a date is like 2024-03-09, 2024-03 or 2024, not {text[:40]!r}") from None
+    return "-".join([f"{parts[0]:04}", *(f"{part:02}" for part in parts[1:])])

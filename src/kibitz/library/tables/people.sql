@@ -4,6 +4,7 @@ CREATE TABLE people (
     rating INTEGER, -- as they gave it; without one, their games tell
     pool TEXT,
     is_user INTEGER NOT NULL DEFAULT 0,
+    is_opponent INTEGER NOT NULL DEFAULT 0, -- imported to prepare against, so never taken for the user
     games INTEGER NOT NULL DEFAULT 0 -- kept by the triggers on games
 );
 CREATE UNIQUE INDEX the_user ON people (is_user) WHERE is_user;

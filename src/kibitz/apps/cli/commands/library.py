@@ -1,88 +1,115 @@
-"""`kibitz import` and `kibitz library`."""
+"""`kibitz library` and `kibitz people`."""
 
-import os
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kibitz.apps.cli.console import out, print_json, print_table, warn
-from kibitz.apps.cli.parameters import Json
-from kibitz.apps.cli.progress import compile_progress, progress_bar
-from kibitz.apps.cli.reading import games_in
-from kibitz.errors import FormatError, SpecError
-from kibitz.files import write_text
+from kibitz.apps.cli.console import err, out, print_json, print_table
+from kibitz.apps.cli.parameters import Force, Json
+from kibitz.apps.cli.progress import compile_progress
+from kibitz.errors import SpecError
+from kibitz.files import check_output, is_stream, write_text
+from kibitz.library import people
+from kibitz.library.database import Library
+from kibitz.library.games import Found
+from kibitz.services.games import Query, delete_games, export_games, find_games
+from kibitz.services.people import introduce, merge_names, rate
 
 app = typer.Typer()
 
+Date = Annotated[str | None, typer.Option(metavar="DATE", help="Such as 2024-03-09, 2024-03 or 2024, which counts.")]
+Limit = Annotated[int, typer.Option(min=1, max=10**9, help="How many to list.")]
 
-@app.command("import")
-def import_games(
-    files: Annotated[list[Path] | None, typer.Argument(help="PGN, plain or compressed; - is standard input.")] = None,
-    lichess: Annotated[str | None, typer.Option(metavar="USER", help="A token may be set in LICHESS_TOKEN.")] = None,
-    chesscom: Annotated[str | None, typer.Option(metavar="USER")] = None,
-    contact: Annotated[str, typer.Option(help="Your email address, which Chess.com asks of every program.")] = "",
-    as_json: Json = False,
-) -> None:
-    """Add games to the library, from files or from a site. Games that are there already are passed over."""
-    if not (files or lichess or chesscom):
-        raise SpecError("give PGN files, --lichess USER or --chesscom USER")
-    with compile_progress():
-        from kibitz.coach.library import Imported, Library
-        from kibitz.coach.sites import Fetcher
 
-        tally = Imported()
-        with Library() as library:
-            library.add_all(games_in(files or []), tally)
-            if files and not tally.added + tally.known:
-                raise FormatError("there is no good game to import")
-            with progress_bar("Fetching") as show:
-                if lichess:
-                    Fetcher(library, lichess, lambda text: show(None, text), warn, contact, tally=tally).from_lichess(
-                        os.environ.get("LICHESS_TOKEN", "")
-                    )
-                if chesscom:
-                    Fetcher(
-                        library, chesscom, lambda text: show(None, text), warn, contact, tally=tally
-                    ).from_chess_com()
-            total = library.count()
+def _list_games(found: Found, as_json: bool) -> None:
     if as_json:
-        print_json({**vars(tally), "total": total})
-    else:
-        out.print(f"Added {tally.added:,} games; {tally.known:,} were there already. The library has {total:,}.")
+        for row in found.games:
+            print_json(asdict(row) | {"reviewed": int(row.reviewed)})
+        return
+    rows = ([row.id, row.moment, row.white, row.black, row.result, row.opening] for row in found.games)
+    print_table(["Id", "Date", "White", "Black", "Result", "Opening"], rows, left=6)
+    out.print(f"{len(found.games):,} of {found.total:,} games")
 
 
-@app.command()
-def library(
+@app.command("library")
+def list_games(
     words: Annotated[list[str] | None, typer.Argument(help="To find in names, events, dates and openings.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=10**9, help="Games to list.")] = 30,
+    fen: Annotated[str | None, typer.Option(help="A position that was reached, by any order of moves.")] = None,
+    name: Annotated[str | None, typer.Option(metavar="PLAYER", help="Their games, under any of their names.")] = None,
+    colour: Annotated[str | None, typer.Option("--colour", "--color", help="The player's: white or black.")] = None,
+    result: Annotated[str | None, typer.Option(help="1-0, 0-1, 1/2-1/2, or the player's win, draw or loss.")] = None,
+    speed: Annotated[str | None, typer.Option(help="bullet, blitz, rapid, classical or correspondence.")] = None,
+    since: Date = None,
+    until: Date = None,
+    limit: Limit = 30,
     export: Annotated[Path | None, typer.Option(dir_okay=False, help="Write all that are found here, as PGN.")] = None,
-    delete: Annotated[list[int] | None, typer.Option(min=1, metavar="ID", help="With its review and drills.")] = None,
+    force: Force = False,
+    delete: Annotated[list[int] | None, typer.Option(min=1, metavar="ID", help="With its review and cards.")] = None,
     as_json: Json = False,
 ) -> None:
     """List, search, export or delete the library's games."""
-    with compile_progress():
-        from kibitz.coach.library import Library
-
-    search = " ".join(words or [])
-    with Library() as games:
+    check_output(export, force)
+    query = Query(
+        words=" ".join(words or []),
+        fen=fen,
+        name=name,
+        colour=colour,
+        result=result,
+        speed=speed,
+        since=since,
+        until=until,
+    )
+    say = err.print if as_json or (export and is_stream(export)) else out.print
+    with compile_progress(), Library() as library:
         if export:
-            write_text(export, games.export(search))
-            out.print(f"Wrote {games.count(search):,} games to {export}")
-        for number in delete or []:
-            games.delete(number)
-            out.print(f"Deleted game {number}")
-        if export or delete:
-            return
-        rows, total = games.search(search, limit), games.count(search)
+            write_text(export, export_games(library, query))
+            say(f"Wrote {find_games(library, query, 0).total:,} games to {export}")
+        if delete:
+            delete_games(library, delete)
+            say(f"Deleted game{'s' if len(delete) > 1 else ''} {', '.join(map(str, delete))}")
+        if not (export or delete):
+            _list_games(find_games(library, query, limit), as_json)
+
+
+@app.command("people")
+def list_people(
+    words: Annotated[list[str] | None, typer.Argument(help="To find in their names.")] = None,
+    me: Annotated[str | None, typer.Option(metavar="NAME", help="Say who you are, or add a name of yours.")] = None,
+    rating: Annotated[int | None, typer.Option(help="Yours, or that of the player named; 0 follows the games.")] = None,
+    pool: Annotated[str | None, typer.Option(help="Whose rating: lichess.org, chess.com or fide.")] = None,
+    merge: Annotated[tuple[str, str] | None, typer.Option(metavar="NAME OTHER", help="They are one person.")] = None,
+    split: Annotated[str | None, typer.Option(metavar="NAME", help="Make this name a person of its own.")] = None,
+    limit: Limit = 30,
+    as_json: Json = False,
+) -> None:
+    """List the library's players, say which of them you are, or merge two names."""
+    search = " ".join(words or [])
+    if sum(map(bool, (me, merge, split))) > 1:
+        raise SpecError("give only one of --me, --merge and --split")
+    with Library() as library:
+        if me:
+            listed = [introduce(library, me, rating, pool)]
+        elif merge or split:
+            changed = merge_names(library, *merge) if merge else people.split(library, split or "")
+            listed = [rate(library, changed.id, rating, pool)]
+        elif rating is not None or pool:
+            person = people.choose(library, search) if search else people.ensure_user(library)
+            listed = [rate(library, person.id, rating, pool)]
+        else:
+            listed = people.search(library, search, limit)
     if as_json:
-        for row in rows:
-            print_json(row)
-    else:
-        columns = "id", "moment", "white", "black", "result", "opening"
-        print_table(
-            ["Id", "Date", "White", "Black", "Result", "Opening"],
-            ([row[name] for name in columns] for row in rows),
-            left=6,
-        )
-        out.print(f"{len(rows):,} of {total:,} games")
+        for each in listed:
+            print_json(asdict(each))
+        return
+    rows = (
+        [
+            f"{each.name} (you)" if each.is_user else each.name,
+            "; ".join(name for name in each.names if name not in (each.name, people.ANONYMOUS)),
+            each.rating or "",
+            f"{each.games:,}",
+        ]
+        for each in listed
+    )
+    print_table(["Name", "Also", "Rating", "Games"], rows, left=2)
