@@ -42,6 +42,267 @@ export interface paths {
             };
         };
     };
+    "/api/me": {
+        parameters: {
+        };
+        /** Me */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Me"];
+                    };
+                };
+            };
+        };
+        /** Set Me */
+        put: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["PersonDetails"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/people": {
+        parameters: {
+        };
+        /** Search People */
+        get: {
+            parameters: {
+                query?: {
+                    words?: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"][];
+                    };
+                };
+            };
+        };
+        /** Add Person */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["OneName"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/people/split": {
+        parameters: {
+        };
+        /** Split Name */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["OneName"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/people/{id}": {
+        parameters: {
+        };
+        /** Person */
+        get: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"];
+                    };
+                };
+            };
+        };
+        /** Update Person */
+        put: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["PersonDetails"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/people/{id}/accounts": {
+        parameters: {
+        };
+        /** Add Account */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["SiteAccount"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/people/{id}/merge": {
+        parameters: {
+        };
+        /** Merge People */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["OtherPerson"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/people/{id}/profile": {
+        parameters: {
+        };
+        /** Profile */
+        get: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ProfileOf"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/profiles": {
+        parameters: {
+        };
+        /** Start Profile */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["OtherPerson"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
     "/api/status": {
         parameters: {
         };
@@ -66,6 +327,13 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Account */
+        Account: {
+            /** Site */
+            site: string;
+            /** User */
+            user: string;
+        };
         /** HTTPValidationError */
         HTTPValidationError: {
             /** Detail */
@@ -109,6 +377,20 @@ export interface components {
              */
             warnings: string[];
         };
+        /** Me */
+        Me: {
+            person: components["schemas"]["Person"] | null;
+        };
+        /** OneName */
+        OneName: {
+            /** Name */
+            name: string;
+        };
+        /** OtherPerson */
+        OtherPerson: {
+            /** Person */
+            person: number;
+        };
         /**
          * Outcome
          * @description What a job tells the user when it is done.
@@ -123,6 +405,49 @@ export interface components {
              * @default
              */
             text: string;
+        };
+        /** Person */
+        Person: {
+            /** Accounts */
+            accounts: components["schemas"]["Account"][];
+            /** Games */
+            games: number;
+            /** Id */
+            id: number;
+            /** Is User */
+            is_user: boolean;
+            /** Name */
+            name: string;
+            /** Names */
+            names: string[];
+            /** Pool */
+            pool: string | null;
+            /** Rating */
+            rating: number | null;
+        };
+        /** PersonDetails */
+        PersonDetails: {
+            /** Name */
+            name: string;
+            /** Pool */
+            pool?: ("lichess.org" | "chess.com" | "fide") | null;
+            /** Rating */
+            rating?: number | null;
+        };
+        /** ProfileOf */
+        ProfileOf: {
+            /** Opponent */
+            opponent: string | null;
+        };
+        /** SiteAccount */
+        SiteAccount: {
+            /**
+             * Site
+             * @enum {string}
+             */
+            site: "lichess" | "chess.com";
+            /** User */
+            user: string;
         };
         /** Status */
         Status: {

@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from kibitz.library.database import Library
 from kibitz.files import data_home
+from kibitz.library.database import Library
 from kibitz.models.human.model import HumanModel
 from kibitz.players.protocol import Player
 from kibitz.players.registry import make_player

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from kibitz.apps.web.entry import Door
 
 LARGEST_UPLOAD, LARGEST_REQUEST = 200 << 20, 2 << 20
-"""An upload is a request to a path that ends in /import."""
+"""An upload is a request to a path that ends in /import or /restore."""
 _HEADERS = {
     "Content-Security-Policy": (  # chessground sets style attributes, and its pieces are data URLs
         "default-src 'self'; style-src-attr 'unsafe-inline'; img-src 'self' data:; "
@@ -43,7 +43,7 @@ def _refusal(visit: HTTPConnection, why: str) -> Response:
 
 
 def _limited(visit: HTTPConnection, receive: Receive) -> Receive:
-    most = LARGEST_UPLOAD if visit.scope["path"].endswith("/import") else LARGEST_REQUEST
+    most = LARGEST_UPLOAD if visit.scope["path"].endswith(("/import", "/restore")) else LARGEST_REQUEST
     announced, received = int(visit.headers.get("content-length", 0)), 0
 
     async def counted() -> Message:

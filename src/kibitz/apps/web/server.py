@@ -20,6 +20,7 @@ from kibitz.apps.web.entry import Door, secret_in
 from kibitz.apps.web.guards import LARGEST_REQUEST, Guard
 from kibitz.apps.web.routes import api_router
 from kibitz.errors import KibitzError
+from kibitz.library.errors import ConflictError, NotFoundError
 from kibitz.services.workshop import Workshop
 
 USUAL_PORT = 8964
@@ -32,7 +33,7 @@ class _Pages(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         if Path(path).parts[:1] == ("api",):
             return JSONResponse({"detail": "there is no such route"}, 404)
-        is_file = Path(path).suffix in (".js", ".css", ".map", ".svg", ".png", ".ico", ".txt")
+        is_file = Path(path).suffix in (".js", ".css", ".map", ".svg", ".png", ".ico", ".txt", ".woff2")
         return await super().get_response(path if is_file else "index.html", scope)
 
 
@@ -43,7 +44,8 @@ def _api() -> FastAPI:
 
     @app.exception_handler(KibitzError)
     def refuse(_: Request, error: KibitzError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, 400)
+        status = 404 if isinstance(error, NotFoundError) else 409 if isinstance(error, ConflictError) else 400
+        return JSONResponse({"detail": str(error)}, status)
 
     @app.exception_handler(OSError)
     def fail(_: Request, error: OSError) -> JSONResponse:

@@ -5,11 +5,17 @@ from typing import Annotated
 
 import typer
 
-from kibitz.apps.cli.console import out, print_json, print_table
-from kibitz.apps.cli.parameters import Fen, GameFiles, Json
-from kibitz.apps.cli.progress import compile_progress, progress_bar
+from kibitz.apps.cli.console import err, out, print_json, print_table
+from kibitz.apps.cli.parameters import Encoding, Fen, Force, GameFiles, Json
 from kibitz.apps.cli.reading import games_in
-from kibitz.errors import PositionError
+from kibitz.apps.cli.working import shown_progress, workshop
+from kibitz.files import check_output, is_stream
+from kibitz.formats.fen import parse_fen
+from kibitz.formats.ratings import STRONGEST, WEAKEST
+from kibitz.formats.time_control import parse_time_control
+from kibitz.models.human.fitting import LEAST_GAMES
+from kibitz.players.human import POOL
+from kibitz.services import personalising, prediction
 
 app = typer.Typer()
 
@@ -22,20 +28,15 @@ def personalise(
     files: GameFiles,
     name: Name,
     file: Annotated[Path, typer.Option("--out", dir_okay=False, help="Where the profile goes.")],
+    force: Force = False,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Fit a profile to one player's games, for `human` to play like them."""
-    if any(file.resolve() == each.resolve() for each in files):
-        raise typer.BadParameter("would overwrite the games", param_hint="--out")
-    with compile_progress():
-        from kibitz.models.human.fitting import LEAST_GAMES, MOST_GAMES, fit_profile
-        from kibitz.models.human.model import HumanModel
-        from kibitz.models.human.person import person_in
-
-        person = person_in(games_in(files), name, MOST_GAMES)
-        with progress_bar("Fitting") as show:
-            profile, gains = fit_profile(HumanModel(), person, show)
-    profile.save(file)
+    check_output(file, force, inputs=files)
+    with workshop() as shop, shown_progress("Fitting") as progress:
+        fitted = personalising.personalise(shop, games_in(files, encoding), name, file, progress)
+    profile, gains, told = fitted.profile, fitted.gains, err if is_stream(file) else out
     if as_json:
         return print_json(
             {
@@ -45,38 +46,32 @@ def personalise(
                 "held_out": {key: vars(gain) for key, gain in gains.items()},
             }
         )
-    out.print(f"Wrote {file}: {profile.name}, {profile.rating} ({profile.pool}), from {profile.games} games.")
+    told.print(f"Wrote {file}: {profile.name}, {profile.rating} ({profile.pool}), from {profile.games} games.")
     for moves, gain in gains.items():
         change = f"{100 * (gain.after - gain.before):+.1f} +-{100 * gain.error:.1f} points" + (
             "" if gain.is_clear else ": no clear gain"
         )
-        out.print(
+        told.print(
             f"Latest {gain.games} games, held out, {moves}: "
             f"{gain.before:.1%} matched without it, {gain.after:.1%} with it ({change})"
         )
     if not gains:
-        out.print(f"Its gain was not measured: that takes {LEAST_GAMES} games.")
-    return out.print(f"It plays as human,profile={file}")
+        told.print(f"Its gain was not measured: that takes {LEAST_GAMES} games.")
+    return told.print(f"It plays as human,profile={file}")
 
 
 @app.command()
-def rating(files: GameFiles, name: Name, pool: Pool = None, as_json: Json = False) -> None:
+def rating(files: GameFiles, name: Name, pool: Pool = None, encoding: Encoding = None, as_json: Json = False) -> None:
     """Estimate a player's rating from the moves of their latest games, by default on the scale of their site."""
-    with compile_progress():
-        from kibitz.models.human.model import HumanModel
-        from kibitz.models.human.person import person_in
-        from kibitz.models.human.rating import MOST_GAMES, estimate_rating
-        from kibitz.players.human import POOL
-
-        person = person_in(games_in(files), name, MOST_GAMES)
-        pool = str(POOL.parse(pool)) if pool else person.latest()[1]
-        with progress_bar("Estimating") as show:
-            found = estimate_rating(HumanModel(), person, pool, show)
+    pool = str(POOL.parse(pool)) if pool else None
+    with workshop() as shop, shown_progress("Estimating") as progress:
+        person = personalising.estimate_rating(shop, games_in(files, encoding), name, progress, pool)
+    found = person.estimate
     if as_json:
-        print_json({"name": person.name, "pool": pool, **vars(found)})
+        print_json({"name": person.name, "pool": person.pool, **vars(found)})
     else:
         out.print(
-            f"{person.name} plays like {found.rating} ({pool}), from {found.games} games; "
+            f"{person.name} plays like {found.rating} ({person.pool}), from {found.games} games; "
             f"95%: {found.low} to {found.high}"
         )
 
@@ -84,26 +79,18 @@ def rating(files: GameFiles, name: Name, pool: Pool = None, as_json: Json = Fals
 @app.command()
 def predict(
     fen: Fen = None,
-    ratings: Annotated[list[int] | None, typer.Option("--rating", min=600, max=2600, help="May be repeated.")] = None,
+    ratings: Annotated[
+        list[int] | None, typer.Option("--rating", min=WEAKEST, max=STRONGEST, help="May be repeated.")
+    ] = None,
     pool: Pool = None,
-    tc: Annotated[str, typer.Option(help="The time control.")] = "300",
+    tc: Annotated[str, typer.Option(help="The time control.")] = str(prediction.TIME_CONTROL),
     as_json: Json = False,
 ) -> None:
     """Show what players of each rating would do in a position, and how likely they are to blunder."""
-    with compile_progress():
-        from kibitz.formats.fen import parse_fen
-        from kibitz.formats.time_control import parse_time_control
-        from kibitz.models.human.model import HumanModel, Setting
-        from kibitz.players.human import POOL
-
-        board, ratings = parse_fen(" ".join(fen or ["start"])), ratings or [800, 1200, 1600, 2000, 2400]
-        if not any(board.legal_moves):
-            raise PositionError("there is no move to play")
-        settings = [
-            Setting(rating=each, pool=str(POOL.parse(pool or POOL.default)), time_control=parse_time_control(tc))
-            for each in ratings
-        ]
-        predictions = HumanModel().predict(board, settings)
+    board, ratings = parse_fen(" ".join(fen or ["start"])), ratings or list(prediction.RATINGS)
+    pool, control = str(POOL.parse(pool or POOL.default)), parse_time_control(tc)
+    with workshop() as shop:
+        predictions = prediction.predict(shop, board, ratings, pool, control)
     rows = []
     for level, each in zip(ratings, predictions, strict=True):
         moves = {board.san(move): share for move, share in each.moves.items()}

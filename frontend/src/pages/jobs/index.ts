@@ -1,0 +1,2 @@
+export { JobProgress } from "./JobProgress";
+export { followJob, type Job, useJob } from "./watching";

@@ -1,0 +1,2 @@
+export { PersonPicker } from "./PersonPicker";
+export { makeProfile, type Person, useMe } from "./people";
