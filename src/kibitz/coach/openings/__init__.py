@@ -1,0 +1,1 @@
+"""What a player plays in the opening, what they mean to play, and what they will meet."""
