@@ -22,7 +22,7 @@ LATELY = 20
 COVERED_MOVE = 5
 _CROSSROADS, _MOVES, _LISTED, _TONIGHT = 6, 3, 3, 6
 _STEM_PLIES, _LINE_PLIES, _UNLIKELY = 4, 12, 0.04
-_REACHABLE = 0.01
+_REACHABLE, _REACHABLE_WEIGHT, _MOVES_JUDGED = 0.005, 10, 120
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +97,8 @@ def _likeliest(plies: int, either: Forecast) -> list[list[tuple[float, chess.Boa
 def _main_lines(stems: list[tuple[float, chess.Board]], either: Forecast, flow: Flow) -> list[Homework]:
     lines = []
     for share, board in stems[:_LISTED]:
+        if lines and share < _UNLIKELY:
+            break
         stem = board.root().variation_san(board.move_stack)
         while len(board.move_stack) < _LINE_PLIES and (shares := either(board)):
             move = next(iter(shares))
@@ -150,15 +152,21 @@ def brief(
     flow, layers = follow(repertoire, theirs), _likeliest(_STEM_PLIES, either)
     # What they play is told for the positions that you are likeliest to give them, and those that they know best.
     likely = sorted((way for layer in layers for way in layer), key=lambda way: -way[0])
-    ours = [board for _, board in likely if board.turn == habits.colour and any(board.legal_moves)]
+    ours = [board for share, board in likely if board.turn == habits.colour and share >= _UNLIKELY]
     common = (board for board in habits.positions(3) if board.turn == habits.colour)
-    boards = {key_of(board): board for board in (*ours[: _CROSSROADS // 2], *islice(common, _CROSSROADS), *ours)}
+    boards = {key_of(board): board for board in (*ours[: _CROSSROADS - 2], *islice(common, _CROSSROADS), *ours)}
     shown = sorted(islice(boards.values(), _CROSSROADS), key=lambda board: [move.uci() for move in board.move_stack])
-    mistakes, weak = leaks_of(habits, judge, progress), weak_lines(habits, 2 * _LISTED)
+
+    def interest(board: chess.Board) -> float:
+        return _REACHABLE_WEIGHT if flow.share(key_of(board)) >= _REACHABLE else 1
+
+    mistakes, weak = leaks_of(habits, judge, progress, _MOVES_JUDGED, interest), weak_lines(habits, 2 * _LISTED)
+    mistakes.sort(key=lambda leak: -leak.points * interest(leak.place.board()))
     gaps = flow.gaps(_LISTED) if repertoire.size else []
     unready = [Homework("gap", gap.place, f"You have no answer to this: {one_in(gap.share)}.") for gap in gaps[:2]]
     lines = _main_lines(layers[-1], either, flow)
-    tonight = {each.place.fen: each for each in (*lines[:1], *unready, *_targets(mistakes, weak, flow), *lines[1:])}
+    tonight = {each.place.fen: each for each in (*lines[:1], *unready, *_targets(mistakes, weak, flow))}
+    tonight |= {each.place.fen: each for each in lines[1:] if each.place.fen not in tonight}
     return Briefing(
         games=len(habits.games),
         score=habits.score(range(len(habits.games))),

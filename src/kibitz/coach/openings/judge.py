@@ -7,9 +7,10 @@ import chess
 from chess.engine import Score
 
 from kibitz.coach.judging import chance
+from kibitz.library.positions import key_of
 from kibitz.players.protocol import Limits, Player
 
-NODES = 150_000
+NODES = 100_000
 GLANCE = 1 / 8
 """The share of those nodes for a first look, which only decides what deserves a second."""
 
@@ -46,6 +47,10 @@ def score_text(score: Score, turn: chess.Color) -> str:
     return f"#{white.mate()}" if white.is_mate() else f"{(white.score() or 0) / 100:+.2f}"
 
 
+_REMEMBERED = 20_000
+_valued: dict[tuple[int, bool, Limits], Valued] = {}
+
+
 class Judge:
     def __init__(self, engine: Player, nodes: int = NODES) -> None:
         self._engine, self._nodes = engine, nodes
@@ -53,9 +58,14 @@ class Judge:
     def best(self, board: chess.Board, among: Iterable[chess.Move] = (), effort: float = 1) -> Valued:
         """Moves are compared from one position: a search of the next one makes the gap between them look wider."""
         limits = Limits(nodes=max(round(self._nodes * effort), 1), searchmoves=tuple(among))
-        line = self._engine.play(board, limits).lines[0]
-        assert line.score is not None
-        return Valued(line.moves, line.score)
+        # The opponent's briefing, the user's leaks and the explorer keep coming back to the same positions.
+        if (valued := _valued.get(question := (key_of(board), board.chess960, limits))) is None:
+            line = self._engine.play(board.copy(stack=False), limits).lines[0]
+            assert line.score is not None
+            if len(_valued) >= _REMEMBERED:
+                _valued.clear()
+            valued = _valued[question] = Valued(line.moves, line.score)
+        return valued
 
     def slip(self, board: chess.Board, move: chess.Move, least: float) -> Slip | None:
         """If a move loses at least so many points, at a glance and again on a closer look."""

@@ -14,7 +14,7 @@ from kibitz.coach.openings.suggestions import punishment_of
 
 LEAK = 6.0
 """Points of win chance. Less is a matter of taste, or of the search's noise."""
-_MOVES_JUDGED, _EXAMPLES = 300, 5
+_MOVES_JUDGED, _EXAMPLES = 200, 5
 _FEWEST_GAMES, _DEVIATIONS = 6, 2.0
 
 
@@ -48,8 +48,14 @@ class WeakLine:
     examples: list[int]
 
 
-def leaks_of(habits: Habits, judge: Judge, progress: Callable[[float], None]) -> list[Leak]:
-    """Among the moves that they have repeated most, those that lose ground. The costliest first."""
+def leaks_of(
+    habits: Habits,
+    judge: Judge,
+    progress: Callable[[float], None],
+    judged: int = _MOVES_JUDGED,
+    interest: Callable[[chess.Board], float] = lambda board: 1,
+) -> list[Leak]:
+    """Among the moves that they have repeated most, weighed by a position's `interest`. The costliest first."""
     repeated = [
         (board, move, games)
         for board in habits.positions(2)
@@ -57,7 +63,7 @@ def leaks_of(habits: Habits, judge: Judge, progress: Callable[[float], None]) ->
         for move, games in habits.moves(board).items()
         if len(games) > 1
     ]
-    repeated = sorted(repeated, key=lambda each: -len(each[2]))[:_MOVES_JUDGED]
+    repeated = sorted(repeated, key=lambda each: -len(each[2]) * interest(each[0]))[:judged]
     leaks = []
     for done, (board, move, games) in enumerate(repeated):
         progress(done / len(repeated))
