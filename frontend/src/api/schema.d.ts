@@ -83,6 +83,157 @@ export interface paths {
             };
         };
     };
+    "/api/openings/briefing": {
+        parameters: {
+        };
+        /** Briefing */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["BriefingQuestion"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Preparation"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/openings/explore": {
+        parameters: {
+        };
+        /** Explore */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["ExplorerQuestion"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Explored"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/openings/leaks": {
+        parameters: {
+        };
+        /** Leaks */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["WhoseGames"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Leaks"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/openings/opponents": {
+        parameters: {
+        };
+        /** Fetch Opponent */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["OpponentAccount"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/openings/opponents/import": {
+        parameters: {
+        };
+        /** Import Opponent */
+        post: {
+            parameters: {
+                query: {
+                    file: string;
+                    name?: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/openings/scores": {
+        parameters: {
+        };
+        /** Scores */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["ScoresQuestion"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            [key: string]: string;
+                        };
+                    };
+                };
+            };
+        };
+    };
     "/api/people": {
         parameters: {
         };
@@ -303,6 +454,406 @@ export interface paths {
             };
         };
     };
+    "/api/repertoire/cards/{card}/tries": {
+        parameters: {
+        };
+        /** Answer */
+        post: {
+            parameters: {
+                path: {
+                    card: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["RepertoireTry"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": boolean;
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}": {
+        parameters: {
+        };
+        /** Summary */
+        get: {
+            parameters: {
+                query?: {
+                    rating?: number | null;
+                    depth?: number | null;
+                };
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RepertoireSummary"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/add": {
+        parameters: {
+        };
+        /** Add Line */
+        post: {
+            parameters: {
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RepertoireChange"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/build": {
+        parameters: {
+        };
+        /** Build */
+        post: {
+            parameters: {
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/chapters": {
+        parameters: {
+        };
+        /** Remove Chapter */
+        delete: {
+            parameters: {
+                query: {
+                    index: number;
+                    title: string;
+                };
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RepertoireChange"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/check": {
+        parameters: {
+        };
+        /** Check */
+        post: {
+            parameters: {
+                query?: {
+                    games?: number;
+                };
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["CheckedGame"][];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/choose": {
+        parameters: {
+        };
+        /** Choose Move */
+        post: {
+            parameters: {
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RepertoireChange"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/comment": {
+        parameters: {
+        };
+        /** Comment */
+        post: {
+            parameters: {
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["CommentedLine"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RepertoireChange"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/export": {
+        parameters: {
+        };
+        /** Export */
+        get: {
+            parameters: {
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/import": {
+        parameters: {
+        };
+        /** Import File */
+        post: {
+            parameters: {
+                query?: {
+                    name?: string;
+                };
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RepertoireChange"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/line": {
+        parameters: {
+        };
+        /** Next Line */
+        post: {
+            parameters: {
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Rehearsal"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/position": {
+        parameters: {
+        };
+        /** Position */
+        post: {
+            parameters: {
+                query?: {
+                    rating?: number | null;
+                };
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RepertoirePosition"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/remove": {
+        parameters: {
+        };
+        /** Remove Move */
+        post: {
+            parameters: {
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RepertoireChange"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/suggestions": {
+        parameters: {
+        };
+        /** Suggestions */
+        post: {
+            parameters: {
+                query?: {
+                    rating?: number | null;
+                };
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Suggestion"][];
+                    };
+                };
+            };
+        };
+    };
+    "/api/repertoire/{colour}/traps": {
+        parameters: {
+        };
+        /** Traps */
+        get: {
+            parameters: {
+                query?: {
+                    rating?: number | null;
+                };
+                path: {
+                    colour: "white" | "black";
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["SetTrap"][];
+                    };
+                };
+            };
+        };
+    };
     "/api/status": {
         parameters: {
         };
@@ -334,10 +885,273 @@ export interface components {
             /** User */
             user: string;
         };
+        /** Briefing */
+        Briefing: {
+            /** Coverage */
+            coverage: number | null;
+            /** Games */
+            games: number;
+            /** Gaps */
+            gaps: components["schemas"]["Gap"][];
+            /** Has Few Games */
+            has_few_games: boolean;
+            /** Mistakes */
+            mistakes: components["schemas"]["Leak"][];
+            /** Plays */
+            plays: components["schemas"]["Crossroads"][];
+            /** Score */
+            score: number | null;
+            /** Tonight */
+            tonight: components["schemas"]["Homework"][];
+            /** Weak Lines */
+            weak_lines: components["schemas"]["WeakLine"][];
+        };
+        /** BriefingQuestion */
+        BriefingQuestion: {
+            /** Colour */
+            colour?: ("white" | "black") | null;
+            /** Person */
+            person?: number | null;
+            /** Rating */
+            rating?: number | null;
+            /** Since */
+            since?: string | null;
+            /** Speed */
+            speed?: string | null;
+            /** Until */
+            until?: string | null;
+        };
+        /** ChapterEntry */
+        ChapterEntry: {
+            /** Moves */
+            moves: number;
+            place: components["schemas"]["Place"];
+            /** Title */
+            title: string;
+        };
+        /** CheckedGame */
+        CheckedGame: {
+            departure: components["schemas"]["Departure"];
+            game: components["schemas"]["GameRow"];
+            /** Text */
+            text: string;
+        };
+        /** CommentedLine */
+        CommentedLine: {
+            /**
+             * Chess960
+             * @default false
+             */
+            chess960?: boolean;
+            /**
+             * Fen
+             * @default start
+             */
+            fen?: string;
+            /**
+             * Moves
+             * @default []
+             */
+            moves?: string[];
+            /** Text */
+            text: string;
+        };
+        /** Crossroads */
+        Crossroads: {
+            /** Games */
+            games: number;
+            /** Moves */
+            moves: components["schemas"]["Habit"][];
+            place: components["schemas"]["Place"];
+        };
+        /** Departure */
+        Departure: {
+            /**
+             * Left By
+             * @enum {string}
+             */
+            left_by: "you" | "opponent" | "end" | "nobody";
+            place: components["schemas"]["Place"];
+            /** Played */
+            played: string | null;
+            /** Played Uci */
+            played_uci: string | null;
+            /** Prepared */
+            prepared: string[];
+        };
+        /** DrawnArrow */
+        DrawnArrow: {
+            /** Colour */
+            colour: string;
+            /** End */
+            end: string;
+            /** Start */
+            start: string;
+        };
+        /** Explored */
+        Explored: {
+            /** Fen */
+            fen: string;
+            /** Games */
+            games: number;
+            /** Latest */
+            latest: components["schemas"]["GameRow"][];
+            /** Moves */
+            moves: components["schemas"]["ExploredMove"][];
+            /** Name */
+            name: string | null;
+            /** Opening */
+            opening: string | null;
+            /** Rating */
+            rating: number;
+            /** Unplayed */
+            unplayed: components["schemas"]["ExploredMove"][];
+        };
+        /** ExploredMove */
+        ExploredMove: {
+            /**
+             * Draws
+             * @default 0
+             */
+            draws: number;
+            /**
+             * Games
+             * @default 0
+             */
+            games: number;
+            /**
+             * Losses
+             * @default 0
+             */
+            losses: number;
+            /** Peers */
+            peers: number;
+            /** San */
+            san: string;
+            /** Uci */
+            uci: string;
+            /**
+             * Wins
+             * @default 0
+             */
+            wins: number;
+        };
+        /** ExplorerQuestion */
+        ExplorerQuestion: {
+            /**
+             * Chess960
+             * @default false
+             */
+            chess960?: boolean;
+            /** Colour */
+            colour?: ("white" | "black") | null;
+            /**
+             * Fen
+             * @default start
+             */
+            fen?: string;
+            /**
+             * Moves
+             * @default []
+             */
+            moves?: string[];
+            /** Person */
+            person?: number | null;
+            /** Since */
+            since?: string | null;
+            /** Speed */
+            speed?: string | null;
+            /** Until */
+            until?: string | null;
+        };
+        /** GameRow */
+        GameRow: {
+            /** Black */
+            black: string;
+            /** Black Accuracy */
+            black_accuracy: number | null;
+            /** Black Person */
+            black_person: number | null;
+            /** Black Rating */
+            black_rating: number | null;
+            /** Colour */
+            colour: ("white" | "black") | null;
+            /** Eco */
+            eco: string;
+            /** Event */
+            event: string;
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "game" | "analysis";
+            /** Moment */
+            moment: string;
+            /** Opening */
+            opening: string;
+            /** Plies */
+            plies: number;
+            /** Ply */
+            ply: number | null;
+            /** Result */
+            result: string;
+            /** Review Version */
+            review_version: number | null;
+            /** Reviewed */
+            reviewed: boolean;
+            /** Revision */
+            revision: number;
+            /** Speed */
+            speed: string;
+            /** Time Control */
+            time_control: string;
+            /** White */
+            white: string;
+            /** White Accuracy */
+            white_accuracy: number | null;
+            /** White Person */
+            white_person: number | null;
+            /** White Rating */
+            white_rating: number | null;
+        };
+        /** Gap */
+        Gap: {
+            /** Ends Line */
+            ends_line: boolean;
+            place: components["schemas"]["Place"];
+            /** Share */
+            share: number;
+        };
         /** HTTPValidationError */
         HTTPValidationError: {
             /** Detail */
             detail?: components["schemas"]["ValidationError"][];
+        };
+        /** Habit */
+        Habit: {
+            /** Expected */
+            expected: number;
+            /** Games */
+            games: number;
+            /** Lately */
+            lately: number | null;
+            /** Move */
+            move: string;
+            /** Score */
+            score: number | null;
+        };
+        /** Homework */
+        Homework: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mistake" | "weak line" | "gap" | "main line";
+            place: components["schemas"]["Place"];
+            /** Why */
+            why: string;
         };
         /**
          * Job
@@ -377,6 +1191,58 @@ export interface components {
              */
             warnings: string[];
         };
+        /** Leak */
+        Leak: {
+            /** Better */
+            better: string;
+            /** Better Score */
+            better_score: string;
+            /** Better Uci */
+            better_uci: string;
+            /** Examples */
+            examples: number[];
+            /** Games */
+            games: number;
+            /** Move */
+            move: string;
+            place: components["schemas"]["Place"];
+            /** Points */
+            points: number;
+            /** Punishment */
+            punishment: string;
+            /** Reached */
+            reached: number;
+            /** Score */
+            score: string;
+            /** Uci */
+            uci: string;
+        };
+        /** Leaks */
+        Leaks: {
+            /** Games */
+            games: number;
+            /** Leaks */
+            leaks: components["schemas"]["Leak"][];
+            /** Name */
+            name: string;
+            /** Weak Lines */
+            weak_lines: components["schemas"]["WeakLine"][];
+        };
+        /** LineStep */
+        LineStep: {
+            /** Also */
+            also: string[];
+            /** Card */
+            card: number | null;
+            /** Comment */
+            comment: string;
+            /** Is New */
+            is_new: boolean;
+            /** San */
+            san: string;
+            /** Uci */
+            uci: string;
+        };
         /** Me */
         Me: {
             person: components["schemas"]["Person"] | null;
@@ -385,6 +1251,22 @@ export interface components {
         OneName: {
             /** Name */
             name: string;
+        };
+        /** OpenChoice */
+        OpenChoice: {
+            /** Moves */
+            moves: string[];
+            place: components["schemas"]["Place"];
+        };
+        /** OpponentAccount */
+        OpponentAccount: {
+            /**
+             * Site
+             * @enum {string}
+             */
+            site: "lichess" | "chess.com";
+            /** User */
+            user: string;
         };
         /** OtherPerson */
         OtherPerson: {
@@ -434,10 +1316,210 @@ export interface components {
             /** Rating */
             rating?: number | null;
         };
+        /** Place */
+        Place: {
+            /** Fen */
+            fen: string;
+            /** Line */
+            line: string;
+            /** Moves */
+            moves: string[];
+            /** Opening */
+            opening: string | null;
+            /** Start */
+            start: string | null;
+            /** Uci */
+            uci: string[];
+        };
+        /**
+         * Position
+         * @description A start, and moves from it in UCI.
+         */
+        Position: {
+            /**
+             * Chess960
+             * @default false
+             */
+            chess960?: boolean;
+            /**
+             * Fen
+             * @default start
+             */
+            fen?: string;
+            /**
+             * Moves
+             * @default []
+             */
+            moves?: string[];
+        };
+        /** PractisedLine */
+        PractisedLine: {
+            place: components["schemas"]["Place"];
+            /** Share */
+            share: number;
+            /** Steps */
+            steps: components["schemas"]["LineStep"][];
+        };
+        /** Preparation */
+        Preparation: {
+            briefing: components["schemas"]["Briefing"];
+            /** Caution */
+            caution: string | null;
+            /**
+             * Colour
+             * @enum {string}
+             */
+            colour: "white" | "black";
+            /** Is Rated */
+            is_rated: boolean;
+            /** Latest */
+            latest: string | null;
+            /** Name */
+            name: string;
+            /** Person */
+            person: number;
+            /** Rating */
+            rating: number;
+        };
         /** ProfileOf */
         ProfileOf: {
             /** Opponent */
             opponent: string | null;
+        };
+        /** Rehearsal */
+        Rehearsal: {
+            /** Due */
+            due: number;
+            /** Known */
+            known: number;
+            line: components["schemas"]["PractisedLine"] | null;
+            /** New */
+            new: number;
+            /** Next Due */
+            next_due: number | null;
+        };
+        /** RepertoireChange */
+        RepertoireChange: {
+            /**
+             * Added
+             * @default 0
+             */
+            added: number;
+            /**
+             * Chapters
+             * @default 0
+             */
+            chapters: number;
+            /**
+             * Choices
+             * @default 0
+             */
+            choices: number;
+            /**
+             * Moves
+             * @default 0
+             */
+            moves: number;
+            /** Warnings */
+            warnings: string[];
+        };
+        /** RepertoireMove */
+        RepertoireMove: {
+            /**
+             * Comment
+             * @default
+             */
+            comment: string;
+            /**
+             * Glyph
+             * @default
+             */
+            glyph: string;
+            /**
+             * Is Answered
+             * @default false
+             */
+            is_answered: boolean;
+            /**
+             * Is Aside
+             * @default false
+             */
+            is_aside: boolean;
+            /**
+             * Is Listed
+             * @default false
+             */
+            is_listed: boolean;
+            /** Peers */
+            peers: number;
+            /** San */
+            san: string;
+            /** Uci */
+            uci: string;
+        };
+        /** RepertoirePosition */
+        RepertoirePosition: {
+            /** Arrows */
+            arrows: components["schemas"]["DrawnArrow"][];
+            /** Comment */
+            comment: string | null;
+            /** Moves */
+            moves: components["schemas"]["RepertoireMove"][];
+            /** Notes */
+            notes: string[];
+            place: components["schemas"]["Place"];
+            /** Rating */
+            rating: number;
+            /** Unsaved */
+            unsaved: number;
+        };
+        /** RepertoireSummary */
+        RepertoireSummary: {
+            /** Chapters */
+            chapters: components["schemas"]["ChapterEntry"][];
+            /** Choice Count */
+            choice_count: number;
+            /** Choices */
+            choices: components["schemas"]["OpenChoice"][];
+            /** Coverage */
+            coverage: number[];
+            /** Gaps */
+            gaps: components["schemas"]["Gap"][];
+            /** Moves */
+            moves: number;
+            /** Rating */
+            rating: number;
+        };
+        /** RepertoireTry */
+        RepertoireTry: {
+            /** Move */
+            move: string | null;
+        };
+        /** ScoresQuestion */
+        ScoresQuestion: {
+            /** Candidates */
+            candidates: string[];
+            /**
+             * Chess960
+             * @default false
+             */
+            chess960?: boolean;
+            /**
+             * Fen
+             * @default start
+             */
+            fen?: string;
+            /**
+             * Moves
+             * @default []
+             */
+            moves?: string[];
+        };
+        /** SetTrap */
+        SetTrap: {
+            /** Share */
+            share: number;
+            trap: components["schemas"]["Trap"];
         };
         /** SiteAccount */
         SiteAccount: {
@@ -456,6 +1538,34 @@ export interface components {
             /** Warming */
             warming: string | null;
         };
+        /** Suggestion */
+        Suggestion: {
+            /** Expected */
+            expected: number;
+            /** Known */
+            known: number;
+            /** Peers */
+            peers: number;
+            /** San */
+            san: string;
+            /** Score */
+            score: string;
+            trap: components["schemas"]["Trap"] | null;
+            /** Uci */
+            uci: string;
+        };
+        /** Trap */
+        Trap: {
+            place: components["schemas"]["Place"];
+            /** Punishment */
+            punishment: string;
+            /** Reply */
+            reply: string;
+            /** Score */
+            score: string;
+            /** Share */
+            share: number;
+        };
         /** ValidationError */
         ValidationError: {
             /** Context */
@@ -468,6 +1578,33 @@ export interface components {
             msg: string;
             /** Error Type */
             type: string;
+        };
+        /** WeakLine */
+        WeakLine: {
+            /** Examples */
+            examples: number[];
+            /** Expected */
+            expected: number;
+            /** Games */
+            games: number;
+            place: components["schemas"]["Place"];
+            /** Points */
+            points: number;
+            /** Score */
+            score: number;
+        };
+        /** WhoseGames */
+        WhoseGames: {
+            /** Colour */
+            colour?: ("white" | "black") | null;
+            /** Person */
+            person?: number | null;
+            /** Since */
+            since?: string | null;
+            /** Speed */
+            speed?: string | null;
+            /** Until */
+            until?: string | null;
         };
     };
     responses: never;
