@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from kibitz.coach.report import _group as group_of
+from kibitz.coach.reports.groups import group_of
 
 
 def game(mistakes, risk=0.1, moves=20):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kibitz.arena.plots import drawing
-from kibitz.coach.report import Report
+from kibitz.coach.reports.report import Report
 
 
 def plot_report(report: Report, path: Path) -> None:

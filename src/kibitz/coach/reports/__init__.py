@@ -1,0 +1,1 @@
+"""What a player should work on, from the reviews of their games."""
