@@ -46,8 +46,9 @@ def _is_same(new: Mapping[str, Any], old: sqlite3.Row) -> bool:
 def stored_copy(database: sqlite3.Connection, new: Mapping[str, Any]) -> int | None:
     """The id of the game that these columns describe, if it is stored."""
     days = "AND day IN (:day, substr(:moment, 1, 10), substr(:day, 1, 7), substr(:day, 1, 4), '')"
-    query = f"""SELECT * FROM games WHERE digest = :digest AND kind = 'game'
-        {days if len(new["day"]) == len("2024-03-09") else ""} {"AND round IN (:round, '')" if new["round"] else ""}
+    index, rounds = ("games_by_round", "AND round IN (:round, '')") if new["round"] else ("games_by_day", "")
+    query = f"""SELECT * FROM games INDEXED BY {index} WHERE digest = :digest AND kind = 'game'
+        {days if len(new["day"]) == len("2024-03-09") else ""} {rounds}
         ORDER BY (white = :white) + (black = :black) + (moment = :moment) + (round = :round) + (title = :title) DESC, id
         LIMIT {_MOST_COMPARED}"""
     return next((int(old["id"]) for old in database.execute(query, new).fetchall() if _is_same(new, old)), None)

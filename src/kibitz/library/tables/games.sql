@@ -23,7 +23,8 @@ CREATE TABLE games (
     speed TEXT NOT NULL,
     fen TEXT -- unless it starts as usual
 );
-CREATE INDEX games_by_identity ON games (digest, day, round);
+CREATE INDEX games_by_day ON games (digest, day);
+CREATE INDEX games_by_round ON games (digest, round, day);
 CREATE INDEX games_by_moment ON games (moment);
 CREATE INDEX games_by_white ON games (white_person, moment);
 CREATE INDEX games_by_black ON games (black_person, moment);
