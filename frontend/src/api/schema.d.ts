@@ -1,5 +1,202 @@
 // Made by `npm run api` from the server's models.
 export interface paths {
+    "/api/analysts": {
+        parameters: {
+        };
+        /** Analysts */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Analyst"][];
+                    };
+                };
+            };
+        };
+    };
+    "/api/drafts": {
+        parameters: {
+        };
+        /** Drafts */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["DraftRow"][];
+                    };
+                };
+            };
+        };
+        /** Save Draft */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["EditedDraft"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["DraftRow"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/drafts/keep": {
+        parameters: {
+        };
+        /** Keep */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["EditedDraft"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameRow"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/drafts/{name}": {
+        parameters: {
+        };
+        /** Draft */
+        get: {
+            parameters: {
+                path: {
+                    name: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Draft"];
+                    };
+                };
+            };
+        };
+        /** Delete Draft */
+        delete: {
+            parameters: {
+                path: {
+                    name: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/export": {
+        parameters: {
+        };
+        /** Export */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Tree"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Pgn"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/games/{number}/tree": {
+        parameters: {
+        };
+        /** Stored Tree */
+        get: {
+            parameters: {
+                path: {
+                    number: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["StoredTree"];
+                    };
+                };
+            };
+        };
+        /** Save Tree */
+        put: {
+            parameters: {
+                path: {
+                    number: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["EditedTree"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Revision"];
+                    };
+                };
+            };
+        };
+    };
     "/api/jobs/{name}": {
         parameters: {
         };
@@ -229,6 +426,56 @@ export interface paths {
                         "application/json": {
                             [key: string]: string;
                         };
+                    };
+                };
+            };
+        };
+    };
+    "/api/parse": {
+        parameters: {
+        };
+        /** Parse */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["PastedText"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Pasted"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/peers": {
+        parameters: {
+        };
+        /** Peers */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Peers"];
                     };
                 };
             };
@@ -885,6 +1132,13 @@ export interface components {
             /** User */
             user: string;
         };
+        /** Analyst */
+        Analyst: {
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+        };
         /** Briefing */
         Briefing: {
             /** Coverage */
@@ -979,6 +1233,27 @@ export interface components {
             /** Prepared */
             prepared: string[];
         };
+        /** Draft */
+        Draft: {
+            /** Name */
+            name: string;
+            /** Revision */
+            revision: number;
+            tree: components["schemas"]["Tree"];
+        };
+        /** DraftRow */
+        DraftRow: {
+            /** Moves */
+            moves: number;
+            /** Name */
+            name: string;
+            /** Revision */
+            revision: number;
+            /** Title */
+            title: string;
+            /** Updated */
+            updated: number;
+        };
         /** DrawnArrow */
         DrawnArrow: {
             /** Colour */
@@ -987,6 +1262,42 @@ export interface components {
             end: string;
             /** Start */
             start: string;
+        };
+        /** EditedDraft */
+        EditedDraft: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Revision
+             * @default 0
+             */
+            revision?: number;
+            tree: components["schemas"]["Tree"];
+        };
+        /** EditedTree */
+        EditedTree: {
+            /** Revision */
+            revision: number;
+            tree: components["schemas"]["Tree"];
+        };
+        /** EngineLine */
+        EngineLine: {
+            /** Chance */
+            chance: number;
+            /** Cp */
+            cp: number | null;
+            /** Depth */
+            depth: number;
+            /** Mate */
+            mate: number | null;
+            /** Moves */
+            moves: string[];
+            /** Prior */
+            prior: number | null;
+            /** Value */
+            value: number | null;
+            /** Visits */
+            visits: number | null;
         };
         /** Explored */
         Explored: {
@@ -1247,6 +1558,25 @@ export interface components {
         Me: {
             person: components["schemas"]["Person"] | null;
         };
+        /** Node */
+        Node: {
+            /** Comments */
+            comments: string[];
+            /** Nags */
+            nags: number[];
+            /**
+             * Parent
+             * @default 0
+             */
+            parent: number;
+            /** Starting */
+            starting: string[];
+            /**
+             * Uci
+             * @default
+             */
+            uci: string;
+        };
         /** OneName */
         OneName: {
             /** Name */
@@ -1288,6 +1618,44 @@ export interface components {
              */
             text: string;
         };
+        /** Pasted */
+        Pasted: {
+            /** Faults */
+            faults: string[];
+            /** Games */
+            games: number;
+            /** Titles */
+            titles: string[];
+            tree: components["schemas"]["Tree"];
+        };
+        /** PastedText */
+        PastedText: {
+            /**
+             * Index
+             * @default 0
+             */
+            index?: number;
+            /** Text */
+            text: string;
+        };
+        /** PeerMove */
+        PeerMove: {
+            /** San */
+            san: string;
+            /** Shares */
+            shares: number[];
+            /** Uci */
+            uci: string;
+        };
+        /** Peers */
+        Peers: {
+            /** Moves */
+            moves: components["schemas"]["PeerMove"][];
+            /** Opening */
+            opening: string | null;
+            /** Ratings */
+            ratings: number[];
+        };
         /** Person */
         Person: {
             /** Accounts */
@@ -1315,6 +1683,11 @@ export interface components {
             pool?: ("lichess.org" | "chess.com" | "fide") | null;
             /** Rating */
             rating?: number | null;
+        };
+        /** Pgn */
+        Pgn: {
+            /** Pgn */
+            pgn: string;
         };
         /** Place */
         Place: {
@@ -1495,6 +1868,11 @@ export interface components {
             /** Move */
             move: string | null;
         };
+        /** Revision */
+        Revision: {
+            /** Revision */
+            revision: number;
+        };
         /** ScoresQuestion */
         ScoresQuestion: {
             /** Candidates */
@@ -1514,6 +1892,31 @@ export interface components {
              * @default []
              */
             moves?: string[];
+        };
+        /** SearchReport */
+        SearchReport: {
+            /**
+             * Done
+             * @default true
+             */
+            done: boolean;
+            /** Error */
+            error: string | null;
+            /**
+             * Id
+             * @default 0
+             */
+            id: number;
+            /**
+             * Lines
+             * @default []
+             */
+            lines: components["schemas"]["EngineLine"][];
+            /**
+             * Nodes
+             * @default 0
+             */
+            nodes: number;
         };
         /** SetTrap */
         SetTrap: {
@@ -1537,6 +1940,11 @@ export interface components {
             jobs: components["schemas"]["Job"][];
             /** Warming */
             warming: string | null;
+        };
+        /** StoredTree */
+        StoredTree: {
+            row: components["schemas"]["GameRow"];
+            tree: components["schemas"]["Tree"];
         };
         /** Suggestion */
         Suggestion: {
@@ -1565,6 +1973,21 @@ export interface components {
             score: string;
             /** Share */
             share: number;
+        };
+        /** Tree */
+        Tree: {
+            /** Chess960 */
+            chess960: boolean;
+            /** Fen */
+            fen: string;
+            /** Nodes */
+            nodes: components["schemas"]["Node"][];
+            /** Played */
+            played: string[] | null;
+            /** Tags */
+            tags: {
+                [key: string]: string;
+            };
         };
         /** ValidationError */
         ValidationError: {

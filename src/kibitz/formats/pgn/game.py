@@ -15,11 +15,15 @@ from numpy.typing import NDArray
 from kibitz.errors import PositionError
 from kibitz.formats import text as texts
 from kibitz.formats.fen import parse_fen
-from kibitz.formats.pgn.movetext import BRANCH, COMMENT, GLYPH, MOVE, RETURN
+from kibitz.formats.pgn.movetext import BRANCH, COMMENT, GLYPH, MOVE, RETURN, SIGN
 from kibitz.formats.pgn.scanner import MATE_EVALUATION
+from kibitz.formats.pgn.signs import glyph_in
 from kibitz.rules.conversion import decode
 
 RESULTS = ("*", "1-0", "0-1", "1/2-1/2", "*")
+START_TAGS = ("Variant", "FEN", "SetUp")
+TAG_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+MOST_GLYPH = 0xFFF
 _TAG = re.compile(
     r'\[[ \t]*([\w-]+)[ \t]*["\u201c\u201d\u201e](.{0,9999}?)(?:(?<!\\)["\u201c\u201d][ \t]*\]|"?\]?[ \t]*$)',
     re.MULTILINE,
@@ -134,15 +138,14 @@ class Game:
         """The game as it stood in its file."""
         return texts.decode(self._raw).strip()
 
+    def _between(self, start: int, end: int) -> str:
+        return texts.decode(self._raw[start - self._offset : end - self._offset])
+
     def to_game(self) -> chess.pgn.Game:
         """With its variations, comments and glyphs."""
         game = chess.pgn.Game()
         game.headers.update(
-            {
-                name: value
-                for name, value in self.tags.items()
-                if name[0].isascii() and name not in ("Variant", "FEN", "SetUp")
-            }
+            {name: value for name, value in self.tags.items() if TAG_NAME.fullmatch(name) and name not in START_TAGS}
         )
         game.setup(self._start)
         game.headers["Result"] = self.result
@@ -153,10 +156,13 @@ class Game:
             if kind == MOVE:
                 node, opening = node.add_variation(self._move(value), starting_comment=opening or []), None
             elif kind == COMMENT:
-                comment = " ".join(texts.decode(self._raw[start - self._offset : end - self._offset]).split())
+                comment = " ".join(self._between(start, end).split())
                 (node.comments if opening is None else opening).append(comment)
             elif kind == GLYPH and opening is None:
                 node.nags.add(value)
+            elif kind == SIGN and opening is None:
+                if glyph := glyph_in(self._between(start, end), is_check=bool(value)):
+                    node.nags.add(glyph)
             elif kind == BRANCH:
                 resumes.append(node)
                 node, opening = node.parent or node if opening is None else node, []

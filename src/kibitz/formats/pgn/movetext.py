@@ -16,13 +16,16 @@ from kibitz.formats.pgn.symbols import (
     DASH,
     DOLLAR,
     DOT,
+    EQUALS,
     HALF,
     LINE_FEED,
     ONE,
     OPEN_COMMENT,
     OPEN_TAG,
     OPEN_VARIATION,
+    ORNAMENT,
     PERCENT,
+    PLUS,
     QUERY,
     SEMICOLON,
     SLASH,
@@ -49,7 +52,7 @@ MAX_PLIES = 20_000
 # Faults, beside those of a move, which are negative.
 FINE, UNCLOSED_COMMENT, UNBALANCED, TOO_DEEP, TOO_LONG, BAD_START = range(6)
 NO_RESULT, WHITE_WINS, BLACK_WINS, DRAW, UNFINISHED = range(5)
-MOVE, COMMENT, GLYPH, BRANCH, RETURN = range(5)
+MOVE, COMMENT, GLYPH, BRANCH, RETURN, SIGN = range(6)
 _EN_PASSANT, _NOVELTY = spelling("ep"), spelling("n")
 # Most words hold only bytes that stand for themselves, and are copied without a closer look.
 _IS_PLAIN = np.array([bytes([byte]).isalnum() and byte not in b"xX" for byte in range(256)], np.int64)
@@ -59,8 +62,8 @@ class Token(Struct):
     """One part of a game's tree."""
 
     kind: U16
-    value: U16  # a move or a glyph
-    start: I32  # a comment's text
+    value: U16  # a move, a glyph, or whether the move before a sign checks
+    start: I32  # the text of a comment, or of a word that may end in a sign
     end: I32
 
 
@@ -175,6 +178,15 @@ def _is_aside(word: Word, packed: int) -> bool:
         return True
     is_spelled = spells(word.symbols, 0, _EN_PASSANT if word.length == 2 else _NOVELTY)
     return (word.length <= 2 and is_spelled) or _is_number(word)
+
+
+@inline
+def _may_end_in_sign(word: Word, packed: int) -> bool:
+    """A novelty's N, or any last symbol of a sign but a check's lone plus. `signs` reads them, when they are wanted."""
+    last, before = packed & 255, packed >> 8 & 255
+    if last == PLUS:
+        return before in (DASH, EQUALS, SLASH, PLUS)
+    return last in (DASH, EQUALS, ORNAMENT) or (word.length == 1 and spells(word.symbols, 0, _NOVELTY))
 
 
 @inline
@@ -296,5 +308,8 @@ def read_movetext(reader: Reader, entry: Entry, start: Position, alphabet: int) 
                 fault = _play(reader, entry, word, alphabet)
             if glyph:
                 _add_token(reader, entry, GLYPH, glyph, 0, 0)
+            if _may_end_in_sign(word, packed):
+                branch = reader.branches[reader.depth]
+                _add_token(reader, entry, SIGN, int(branch.positions[branch.turn].checkers != 0), entry.fault_at, at)
     entry.fault = UNBALANCED if fault == FINE and reader.depth else fault
     entry.end, entry.fault_ply = min(at, reader.length), reader.branches[reader.depth].ply
