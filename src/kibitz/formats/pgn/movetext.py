@@ -310,6 +310,6 @@ def read_movetext(reader: Reader, entry: Entry, start: Position, alphabet: int) 
                 _add_token(reader, entry, GLYPH, glyph, 0, 0)
             if _may_end_in_sign(word, packed):
                 branch = reader.branches[reader.depth]
-                _add_token(reader, entry, SIGN, int(branch.positions[branch.turn].checkers != 0), entry.fault_at, at)
+                _add_token(reader, entry, SIGN, 1 if branch.positions[branch.turn].checkers else 0, entry.fault_at, at)
     entry.fault = UNBALANCED if fault == FINE and reader.depth else fault
     entry.end, entry.fault_ply = min(at, reader.length), reader.branches[reader.depth].ply
