@@ -3,7 +3,7 @@
 import math
 from statistics import fmean, harmonic_mean, pstdev
 
-from chess.engine import Score
+from chess.engine import Mate, MateGiven, Score
 
 from kibitz.evaluation.chances import CEILING, SLOPE, win_percent
 
@@ -48,14 +48,16 @@ def _by_what_remains(centipawns: int) -> str:
 
 
 def judgement(before: Score, after: Score) -> str | None:
-    """A slower mate is no fault."""
+    """A slower mate is no fault, but to miss or to allow a mate in one always is."""
     was, now = before.score(), after.score()
     had_mate, is_mated = was is None and chance(before) > 50, now is None and chance(after) < 50
     if is_mated:
-        return BLUNDER if had_mate else None if was is None else _by_what_remains(-was)
+        if was is None and not had_mate:
+            return INACCURACY if after == Mate(-1) and before > after else None
+        return BLUNDER if was is None else _by_what_remains(-was)
     if had_mate and now is not None:
         return _by_what_remains(now)
     if was is None or now is None:
-        return None
+        return INACCURACY if before == Mate(1) and after != MateGiven else None
     lost = math.tanh(SLOPE * was / 2) - math.tanh(SLOPE * now / 2)
     return BLUNDER if lost >= 0.3 else MISTAKE if lost >= 0.2 else INACCURACY if lost >= 0.1 else None

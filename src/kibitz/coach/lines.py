@@ -1,13 +1,15 @@
-"""An engine's line played out on the board, and what it wins."""
+"""A line played out on the board, and what it wins."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import chess
 
 VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 99}
-TRUSTED_PLIES = 8
-"""The far end of a line was hardly searched."""
+LATEST_PAYOFF = 8
+"""Plies. A gain that comes later is not put down to the first move."""
 
 
 def value_at(board: chess.Board, square: chess.Square) -> int:
@@ -18,25 +20,58 @@ def value_at(board: chess.Board, square: chess.Square) -> int:
 def lead(board: chess.Board, colour: chess.Color) -> int:
     """In pawns."""
     return sum(
-        VALUES[kind] * (len(board.pieces(kind, colour)) - len(board.pieces(kind, not colour)))
-        for kind in chess.PIECE_TYPES
+        value * (board.pieces_mask(kind, colour).bit_count() - board.pieces_mask(kind, not colour).bit_count())
+        for kind, value in VALUES.items()
     )
 
 
-def named(board: chess.Board, square: chess.Square) -> str:
-    """Such as `the knight on f3`."""
-    kind = board.piece_type_at(square)
-    assert kind is not None
-    return "the king" if kind == chess.KING else f"the {chess.piece_name(kind)} on {chess.square_name(square)}"
+def men(board: chess.Board, *squares: chess.Square) -> list[str]:
+    """As a Remark names them."""
+    return [f"{board.piece_at(square) or ''}{chess.square_name(square)}" for square in squares]
+
+
+def moved(board: chess.Board, move: chess.Move) -> chess.Board:
+    """The position after a move, without the moves before."""
+    after = board.copy(stack=False)
+    after.push(move)
+    return after
+
+
+def passed(board: chess.Board) -> chess.Board:
+    return moved(board, chess.Move.null())
+
+
+def in_san(board: chess.Board, moves: Iterable[chess.Move]) -> list[str]:
+    board = board.copy(stack=False)
+    return [board.san_and_push(move) for move in moves]
+
+
+def victim_of(board: chess.Board, move: chess.Move) -> chess.Square | None:
+    """The square of the man that a move takes."""
+    if not move or not board.is_capture(move):
+        return None
+    return move.to_square + (-8 if board.turn else 8) if board.is_en_passant(move) else move.to_square
+
+
+def sliders(board: chess.Board) -> chess.Bitboard:
+    return board.bishops | board.rooks | board.queens
+
+
+def backers(board: chess.Board, colour: chess.Color, square: chess.Square) -> chess.SquareSet:
+    """The men that bear on a square, with those lined up behind them."""
+    found = 0
+    while more := board.attackers_mask(colour, square, board.occupied & ~found) & ~found:
+        found |= more
+    return chess.SquareSet(found)
 
 
 def is_defended(board: chess.Board, square: chess.Square) -> bool:
     """Even by a piece that stands behind an attacker."""
     colour = bool(board.color_at(square))
-    sliders = board.attackers(not colour, square) & (board.bishops | board.rooks | board.queens)
+    masking = board.attackers(not colour, square) & sliders(board)
     return any(
         board.attackers_mask(colour, square, board.occupied & ~gone)
-        for gone in (0, *(chess.BB_SQUARES[each] for each in sliders))
+        for gone in (0, *(chess.BB_SQUARES[each] for each in masking))
     )
 
 
@@ -46,14 +81,68 @@ def is_loose(board: chess.Board, square: chess.Square) -> bool:
     return any(not is_defended(board, square) or value_at(board, each) < value_at(board, square) for each in attackers)
 
 
+def cheapest_capture(board: chess.Board, square: chess.Square) -> chess.Move | None:
+    captures = board.generate_legal_captures(to_mask=chess.BB_SQUARES[square])
+    return min(captures, key=lambda move: value_at(board, move.from_square), default=None)
+
+
 def spoils(board: chess.Board, square: chess.Square) -> int:
     """What the mover can win by captures on one square, in pawns. Pins count, since only legal moves do."""
-    captures = list(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))
-    if not captures:
+    capture = cheapest_capture(board, square)
+    return max(value_at(board, square) - spoils(moved(board, capture), square), 0) if capture else 0
+
+
+def en_prise(board: chess.Board, square: chess.Square) -> int:
+    """What the man on a square stands to lose, whoever is to move."""
+    if board.piece_type_at(square) in (None, chess.KING):
         return 0
-    after = board.copy(stack=False)
-    after.push(min(captures, key=lambda move: value_at(board, move.from_square)))
-    return max(value_at(board, square) - spoils(after, square), 0)
+    return spoils(passed(board) if board.color_at(square) == board.turn else board, square)
+
+
+def newly_attacked(board: chess.Board, move: chess.Move) -> list[chess.Square]:
+    """The men that a move threatens to win, dearest first."""
+    after = moved(board, move)
+    theirs = chess.SquareSet(after.occupied_co[after.turn] & ~after.kings)
+    hit = [each for each in theirs if after.is_attacked_by(board.turn, each)]
+    new = [each for each in hit if en_prise(after, each) > spoils(board, each)]
+    return sorted(new, key=lambda each: -value_at(after, each))
+
+
+def mate_in_one(board: chess.Board) -> chess.Move | None:
+    board = board.copy(stack=False)
+    for move in list(board.legal_moves):
+        board.push(move)
+        is_mate = board.is_checkmate()
+        board.pop()
+        if is_mate:
+            return move
+    return None
+
+
+def threatened_mate(board: chess.Board) -> chess.Move | None:
+    """The mate in one that would follow a pass."""
+    return None if board.is_check() else mate_in_one(passed(board))
+
+
+def last_capture(board: chess.Board) -> tuple[chess.Square, int] | None:
+    """Where the last move took something, and its worth."""
+    if not board.move_stack:
+        return None
+    before = board.copy(stack=1)
+    move = before.pop()
+    victim = victim_of(before, move)
+    return None if victim is None else (move.to_square, value_at(before, victim))
+
+
+@dataclass(frozen=True)
+class Gain:
+    """Material that a line wins and keeps."""
+
+    pawns: int
+    payoff: int
+    """The ply of the capture or promotion that secures it."""
+    end: int
+    """How many plies it takes for the captures to stop."""
 
 
 @dataclass(frozen=True)
@@ -61,52 +150,137 @@ class Played:
     """`boards[i]` is the position before `moves[i]`. The side that moves first is the winner."""
 
     boards: list[chess.Board]
-    moves: Sequence[chess.Move]
+    moves: list[chess.Move]
+    taken_before: tuple[chess.Square, int] | None = None
+    """As `last_capture`, for the move before the line."""
 
     @property
     def winner(self) -> chess.Color:
         return self.boards[0].turn
 
-    def san(self, ply: int) -> str:
-        """With its number."""
-        return self.boards[ply].variation_san([self.moves[ply]]).replace(" ", "")
+    def sans(self, end: int) -> list[str]:
+        return in_san(self.boards[0], self.moves[:end])
 
-    def through(self, ply: int) -> str:
-        return self.boards[0].variation_san(self.moves[: ply + 1])
+    def victim(self, ply: int) -> chess.Square | None:
+        return victim_of(self.boards[ply], self.moves[ply]) if 0 <= ply < len(self.moves) else None
+
+    def takes(self, ply: int) -> int:
+        """The worth of what a move takes."""
+        victim = self.victim(ply)
+        return 0 if victim is None else value_at(self.boards[ply], victim)
 
     def is_noisy(self, ply: int) -> bool:
-        return ply < len(self.moves) and (
-            self.boards[ply].is_capture(self.moves[ply]) or bool(self.moves[ply].promotion)
-        )
+        return ply < len(self.moves) and bool(self.takes(ply) or self.moves[ply].promotion)
+
+    def is_check(self, ply: int) -> bool:
+        return ply < len(self.moves) and self.boards[ply + 1].is_check()
+
+    def is_retaken(self, ply: int) -> bool:
+        """Whether the next move takes the man that has just moved."""
+        return self.victim(ply + 1) == self.moves[ply].to_square
 
     def settled(self, first: int) -> int:
-        """The first ply from `first` on at which no exchange is under way, or the line's end."""
+        """The first ply from `first` on at which no exchange or check is under way, or the line's end."""
         ply = min(first, len(self.moves))
-        while ply < len(self.moves) and (
-            self.is_noisy(ply) or self.boards[ply].is_check() or self.boards[ply + 1].is_check()
-        ):
+        while ply < len(self.moves) and (self.is_noisy(ply) or self.boards[ply].is_check()):
             ply += 1
         return ply
 
-    def lead_at(self, ply: int) -> int:
-        return lead(self.boards[ply], self.winner)
+    def follow(self, square: chess.Square, first: int, last: int) -> chess.Square | None:
+        """Where the man on a square of one board stands on a later board. None if it is taken, or castles away."""
+        piece = self.boards[first].piece_at(square)
+        for ply in range(first, min(last, len(self.moves))):
+            if self.victim(ply) == square:
+                return None
+            if self.moves[ply].from_square == square:
+                square = self.moves[ply].to_square
+                piece = self.boards[ply + 1].piece_at(square)
+            if self.boards[ply + 1].piece_at(square) != piece:
+                return None
+        return square if piece else None
 
-    def final_lead(self) -> int:
-        """Where the line stops in the middle of an exchange, the last capture is not counted on."""
-        end = self.settled(TRUSTED_PLIES)
-        if (
-            end == len(self.moves)
-            and end
-            and self.is_noisy(end - 1)
-            and self.boards[end].is_attacked_by(self.boards[end].turn, self.moves[end - 1].to_square)
-        ):
-            end -= 1
-        return self.lead_at(end)
+    def fate(self, square: chess.Square, first: int, last: int) -> int | None:
+        """The ply, up to `last`, at which the man on a square of board `first` is taken."""
+        for ply in range(first, min(last + 1, len(self.moves))):
+            if self.victim(ply) is not None and self.victim(ply) == self.follow(square, first, ply):
+                return ply
+        return None
+
+    @cached_property
+    def balance(self) -> list[int]:
+        """What the winner has gained on each board."""
+        leads = [lead(board, self.winner) for board in self.boards]
+        return [each - leads[0] for each in leads]
+
+    def _level(self, ply: int) -> int:
+        """What the winner has after its move at `ply`, once either side has stopped capturing when it likes."""
+        balance, last = self.balance, len(self.moves)
+        if ply + 1 >= last:
+            return balance[last]
+        return min(balance[ply + 1], max(balance[ply + 2], self._level(ply + 2)))
+
+    def kept(self, ply: int) -> int:
+        """What the winner has after its move at `ply`, and still has two moves later."""
+        return min(self._level(each) for each in (ply, ply + 2, ply + 4))
+
+    @cached_property
+    def outcome(self) -> int:
+        """What the winner has gained or lost when the line's trusted part is over."""
+        return self.balance[self.settled(LATEST_PAYOFF - 1)]
+
+    def is_forcing(self, ply: int) -> bool:
+        """A check, a capture, a threat, the answer to a check, or a pawn on its way to promote."""
+        board, move = self.boards[ply], self.moves[ply]
+        if self.is_noisy(ply) or self.is_check(ply) or board.is_check():
+            return True
+        rank = chess.square_rank(move.to_square)
+        if board.piece_type_at(move.from_square) == chess.PAWN and (rank >= 5 if board.turn else rank <= 2):
+            return True
+        return bool(newly_attacked(board, move) or threatened_mate(self.boards[ply + 1]))
+
+    def gain(self, owed: int = 0, *, quiet_moves: int = 1, latest: int = LATEST_PAYOFF) -> Gain | None:
+        """The first lasting gain beyond `owed` that is most of what the line forces. `pawns` is net of `owed`."""
+        found = []
+        for ply in range(0, min(len(self.moves), latest + 1), 2):
+            if self.is_noisy(ply) and self.kept(ply) > owed:
+                kept = self.kept(ply)
+                ends = [end for end in range(ply + 1, len(self.balance)) if self.balance[end] == kept]
+                found += [Gain(kept - owed, ply, end) for end in ends[:1]]
+            elif not self.is_forcing(ply):
+                quiet_moves -= 1
+                if quiet_moves < 0 or found:
+                    break
+        most = max((each.pawns for each in found), default=0)
+        return next((each for each in found if each.pawns >= most - 1 or 5 * each.pawns >= 3 * most), None)
+
+
+def traded(before: chess.Board, after: chess.Board, winner: chess.Color) -> tuple[str, str]:
+    """The letters of the men that a side has won and given, apart from equal trades. Promotions are not counted."""
+
+    def lost(colour: chess.Color) -> Counter[str]:
+        was, now = (
+            Counter(each.symbol().upper() for each in board.piece_map(mask=board.occupied_co[colour]).values())
+            for board in (before, after)
+        )
+        return was - now - Counter(P=(now - was).total())
+
+    won, given = lost(not winner) - lost(winner), lost(winner) - lost(not winner)
+    minors = [side["N"] + side["B"] for side in (won, given)]
+    if min(minors):
+        for side, count in zip((won, given), minors, strict=True):
+            side["N"], side["B"], side["M"] = 0, 0, count - min(minors)
+    return "".join(won.elements()), "".join(given.elements())
 
 
 def play_out(board: chess.Board, moves: Sequence[chess.Move]) -> Played:
-    boards = [board.copy(stack=False)]
+    """A line that stops in the middle of an exchange is taken to the end of it."""
+    boards, moves = [board.copy(stack=False)], list(moves)
     for move in moves:
-        boards.append(boards[-1].copy(stack=False))
-        boards[-1].push(move)
-    return Played(boards, moves)
+        boards.append(moved(boards[-1], move))
+    while moves and (victim_of(boards[-2], moves[-1]) is not None or moves[-1].promotion):
+        capture = cheapest_capture(boards[-1], moves[-1].to_square)
+        if not capture or not spoils(boards[-1], capture.to_square):
+            break
+        moves.append(capture)
+        boards.append(moved(boards[-1], capture))
+    return Played(boards, moves, last_capture(board))

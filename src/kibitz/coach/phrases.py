@@ -1,12 +1,166 @@
-"""The coach's phrases."""
+"""The coach's phrases, by the form of a remark.
+
+Slots for moves: `move` is the line's first, `reply` its second, `key` the one that matters, with `previous`, `next`
+and `then` around it. `line` is the whole from the key mover's first move, `upto` stops at the key move, `from` starts
+there and `rest` follows it. `lead` is the key move after those that lead to it, and `it` is the same, or just "it".
+Slots for men are their roles: `target` is "the knight on g5", `target.short` "the knight", `target.kind` "knight",
+`target.at` "g5" and `target.file` "g-file". `us` and `our` are the reviewed side, `they` and `their` the other.
+"""
 
 from typing import TYPE_CHECKING
+
+from kibitz.coach import motifs
 
 if TYPE_CHECKING:
     from kibitz.coach.reason import Remark
 
-WITH_CAUSE: set[str] = set()
+_DEVICES = {
+    "hanging": "takes {target}, which has no defender",
+    "cheaper": "takes {target} with a mere {by.kind}",
+    "outnumbered": "takes {target}, which has more attackers than defenders",
+    "recapture": "takes back on {target.at}",
+    "fork": "forks {target}",
+    "double attack": "attacks {target} at once",
+    "two targets": "leaves both {target} under attack",
+    "mate and attack": "threatens mate on {square} and attacks {target}",
+    "mate threat": "threatens mate on {square}",
+    "skewer": "skewers {target} to {behind}",
+    "discovery": "uncovers an attack by {by} on {target}",
+    "discovered check": "uncovers a check from {by}",
+    "double check": "is a double check",
+    "pin": "pins {target} to {behind}",
+    "pinned piece": "attacks {target}, which is pinned to {behind}",
+    "pinned defender": "takes {target}, since {guard} is pinned to {behind}",
+    "pinned guard": "is possible because {guard} is pinned to {behind}",
+    "trap": "traps {target}",
+    "removal": "removes {guard}, which defends {target}",
+    "overload": "overloads {guard}, which cannot defend both {other.at} and {target.at}",
+    "deflection": "draws {guard} away from guarding {target}",
+    "chase": "chases {guard} away from guarding {target}",
+    "decoy": "lures {target.short} to {square}, and {then} follows",
+    "interference": "cuts {guard} off from {target}",
+    "forced interference": "forces a block that cuts {guard} off from {target}",
+    "in-between": "comes first, and only then {then}",
+    "promotion": "promotes",
+    "seventh rank": "puts the pawn one step from promoting",
+    "siege": "attacks {target}, and there is no good way to save it",
+}
+"""What the key move does."""
+
+_GAINS = {
+    "allowed": "{move} loses {material}: {lead} DEVICE.",
+    "missed": "{move} would have won {material}: {it} DEVICE.",
+    "found": "{move} wins {material}: {it} DEVICE.",
+    "threat": "{they} threatens to win {material}: {lead} DEVICE.",
+    "ignored": "{they} was threatening to win {material} with {reply}, and {played} does not stop it.",
+}
+_IDEAS_ALONE = {
+    "allowed": "{move} allows {upto}, which DEVICE.",
+    "missed": "The chance was {upto}, which DEVICE.",
+    "found": "{lead} DEVICE.",
+    "threat": "{they} threatens {upto}, which DEVICE.",
+    "ignored": "{they} was threatening {reply}, and {played} does not stop it.",
+}
+"""Where the gain is not a plain count of men, as when a pawn promotes."""
+
+_MATES = {
+    "allowed": "{move} allows MATE: {line}.",
+    "missed": "There was MATE: {line}.",
+    "found": "This is MATE: {line}.",
+    "threat": "{they} threatens MATE: {line}.",
+    "ignored": "{they} was threatening mate with {reply}, and {played} does not stop it.",
+}
+
+_SENTENCES = {
+    ("allowed", "sequence"): "{move} loses {material} after {line}.",
+    ("missed", "sequence"): "{line} would have won {material}.",
+    ("found", "sequence"): "{line} wins {material}.",
+    ("threat", "sequence"): "{they} threatens to win {material} with {line}.",
+    ("missed", "recapture"): "{move} would have taken back the {target.kind} on {target.at}.",
+    ("allowed", "left hanging"): "{target} has no defender, and {move} lets {by.short} take it with {key}.",
+    ("allowed", "put en prise"): "{move} puts {target.short} where it has no defender, and {key} takes it.",
+    ("allowed", "unguarded"): "{guard} was guarding {target}, and {move} leaves it to {key}.",
+    ("allowed", "unblocked"): "{move} opens the line from {by} to {target}, and {key} takes it.",
+    ("allowed", "defended"): "{move} loses {material}: {by} guards {target.at}, and {key} takes back.",
+    ("allowed", "miscount"): "{move} starts an exchange on {target.at} that loses {material}: {line}.",
+    ("allowed", "unsound sacrifice"): "{move} gives up {material}, and after {key} the attack is not worth it.",
+    ("allowed", "abandoned guard"): "{guard} was guarding {target}.",
+    ("allowed", "opened line"): "{guard} was blocking the way from {by} to {target.at}.",
+    ("allowed", "stalemate at once"): "{move} is stalemate: {they} has no legal move, and the game is a draw.",
+    ("allowed", "repetition at once"): "{move} repeats the position for the third time, which is a draw.",
+    ("allowed", "fifty moves at once"): "{move} completes fifty moves with no capture or pawn move, which is a draw.",
+    ("allowed", "bare kings at once"): "{move} leaves too little on the board to give mate, which is a draw.",
+    ("allowed", "stalemate"): "{move} allows a draw by stalemate: {line}.",
+    ("allowed", "repetition"): "{move} allows a draw by repetition: {line}.",
+    ("allowed", "fifty moves"): "{move} allows a draw by the fifty-move rule: {line}.",
+    ("allowed", "bare kings"): "{move} allows {line}, which leaves too little to give mate.",
+    ("allowed", "perpetual"): "{move} allows a draw by perpetual check: {line}, and the checks go on.",
+    ("allowed", "zugzwang"): "{move} allows {upto}, which is zugzwang: any move makes {our} position worse.",
+    ("missed", "stalemate"): "{line} would have drawn by stalemate.",
+    ("missed", "repetition"): "{line} would have drawn by repetition.",
+    ("missed", "fifty moves"): "{line} would have drawn by the fifty-move rule.",
+    ("missed", "bare kings"): "{line} would have drawn, leaving too little to give mate.",
+    ("missed", "perpetual"): "There was a draw by perpetual check: {line}, and the checks go on.",
+    ("missed", "zugzwang"): "{upto} would have put {they} in zugzwang: any move makes the position worse.",
+    ("found", "sacrifice"): "{move} offers {target}, and the sacrifice is sound.",
+    ("found", "only win"): "{move} is much stronger than any other move, and leaves {us} well on top.",
+    ("found", "only advantage"): "{move} is the one move that makes the most of {our} position.",
+    ("found", "only defence"): "{move} is the only good move: everything else is clearly worse.",
+    ("", "stops mate"): "{move} would have stopped the mate.",
+    ("", "takes attacker"): "{move} would have removed the attacker.",
+    ("", "rescues"): "{move} would have moved {target.short} to safety.",
+    ("", "shields"): "{move} would have shielded {target}.",
+    ("", "defends"): "{move} would have defended {target}.",
+    ("", "right capture"): "{move} was the right way to capture.",
+    ("", "trades"): "Better was {move}, trading off {target}.",
+    ("", "takes"): "Better was {move}, taking {target}.",
+    ("", "threatens mate"): "Better was {move}, threatening mate on {square}.",
+    ("", "attacks"): "Better was {move}, attacking {target}.",
+    ("", "keeps win"): "{move} would have kept a winning position.",
+    ("", "keeps advantage"): "{move} would have kept the advantage.",
+    ("", "keeps level"): "{move} would have kept the game about level.",
+    ("", "better"): "{move} was better.",
+    ("", "defence fails"): "After {before}, the natural {previous} loses {material} to {from}.",
+    ("", "defence is mated"): "After {before}, the natural {previous} runs into {from}.",
+}
+"""By kind and form. A remark that is no reason has no kind."""
+
+WITH_CAUSE = {"left hanging", "unguarded", "unblocked"}
+"""Forms whose sentence already says how the move allowed it."""
+
+IDEAS = {
+    motifs.HANGING: "One of your opponent's pieces has no defender.",
+    motifs.HANGING_PAWN: "One of your opponent's pawns is short of defenders.",
+    motifs.EXCHANGE: "One of your captures wins material: count attackers and defenders.",
+    motifs.FORK: "Look for a fork.",
+    motifs.DOUBLE_ATTACK: "Look for a way to make two threats at once.",
+    motifs.PIN: "Look for a pin, or a way to use one.",
+    motifs.SKEWER: "Look for two enemy pieces on one line.",
+    motifs.DISCOVERY: "Look for a discovered attack.",
+    motifs.TRAP: "One of your opponent's pieces is short of squares.",
+    motifs.DEFENDER: "Look for a defender that you can remove.",
+    motifs.DEFLECTION: "Look for a defender that you can draw away.",
+    motifs.OVERLOAD: "One of your opponent's pieces has too much to defend.",
+    motifs.DECOY: "Look for a way to lure a piece to a bad square.",
+    motifs.INTERFERENCE: "Look for a way to cut a defender off.",
+    motifs.IN_BETWEEN: "You need not recapture at once.",
+    motifs.PROMOTION: "Think about promoting a pawn.",
+    motifs.MATE_THREAT: "Look for a threat of mate.",
+}
+"""The first hint."""
 
 
 def phrase_for(remark: "Remark") -> str:
-    return "{line}."
+    kind, form = "ignored" if remark.played else getattr(remark, "kind", ""), remark.form
+    if form in ("mate", "back rank"):
+        mate = "mate in {number}" if form == "mate" else "a back-rank mate in {number}"
+        return _MATES[kind].replace("MATE", mate)
+    if form == "sequence" and (remark.played or not remark.won):
+        return (
+            (_GAINS if remark.won else _IDEAS_ALONE)[kind]
+            .replace("{upto}", "{line}")
+            .replace("DEVICE", "wins material")
+        )
+    if (kind, form) in _SENTENCES:
+        return _SENTENCES[kind, form]
+    return (_GAINS if remark.won else _IDEAS_ALONE)[kind].replace("DEVICE", _DEVICES[form])

@@ -37,6 +37,8 @@ class Remark:
     """The letters of the men that the side which gains takes, and of those that it gives for them."""
     number: int = 0
     """Moves to a mate, or whatever else the form counts."""
+    played: str = ""
+    """The move that was played instead, where the line is a threat that it ignored."""
     said: str = ""
     """The whole sentence, where a review of the first version kept no facts."""
 

@@ -110,6 +110,7 @@ class _Slots:
             "our": self._owner(self.mover),
             "they": chess.COLOR_NAMES[not self.mover].title(),
             "their": self._owner(not self.mover),
+            "loser": chess.COLOR_NAMES[self.mover == bool(remark.key % 2)].title(),
         }[name]
 
     def fill(self, name: str) -> list[Part]:
@@ -121,6 +122,9 @@ class _Slots:
             "third": (2, 3),
             "key": (key, key + 1),
             "next": (key + 1, key + 2),
+            "previous": (key - 1, key),
+            "before": (first, key - 1),
+            "from": (key, end),
             "then": (key + 2, key + 3),
             "last": (end - 1, end),
             "line": (first, end),
@@ -129,6 +133,8 @@ class _Slots:
         }
         if name in spans:
             return _moves(remark.fen, remark.line, *spans[name])
+        if name == "played":
+            return _moves(remark.fen, [remark.played], 0, 1)
         if name in ("lead", "it"):
             before = _moves(remark.fen, remark.line, first, key)
             if name == "it" and not before:
@@ -164,18 +170,19 @@ def _deep(move: "MoveReview") -> list[Part]:
     return [Part("The reason is deep, with no simple tactic behind it: the engine expects "), *line, Part(".")]
 
 
-def _peers(move: "MoveReview") -> list[Part]:
+def peers_sentence(move: "MoveReview", rating: int | None) -> str:
     share = min(max(move.avoided if move.judgement else move.played_by or 0, 0.01), 0.99)
     what = f"avoid {'such a slip' if move.judgement == 'inaccuracy' else 'a mistake'} here" if move.judgement else ""
-    return [Part(f"About {share:.0%} of players rated {move.rating} {what or 'find this move'}.")]
+    return f"About {share:.0%} of players rated {rating} {what or 'find this move'}."
 
 
 def told(move: "MoveReview", you: bool) -> Told:
     """The main reason, after its cause if it has one, or else before what the better move does."""
     if not (move.judgement or move.reasons):
         return Told([], [])
+    peers = [[Part(peers_sentence(move, move.rating))]] if move.rating else []
     if move.said:
-        return Told([Part(move.said)], [_peers(move)])
+        return Told([Part(move.said)], peers)
     reasons = [reason.parts(you) for reason in move.reasons] or [_deep(move)]
     first, others = reasons[:1], reasons[1:]
     remedy = [move.remedy.parts(you)] if move.remedy else []
@@ -187,4 +194,4 @@ def told(move: "MoveReview", you: bool) -> Told:
     elif remedy:
         first.append(remedy.pop())
     summary = [part for each in first for part in (Part(" "), *each)][1:]
-    return Told(_joined(summary), [*remedy, *others, *defence, *([_peers(move)] if move.rating else [])])
+    return Told(_joined(summary), [*remedy, *others, *defence, *peers])

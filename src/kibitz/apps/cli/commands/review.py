@@ -1,7 +1,6 @@
 """`kibitz review`."""
 
 from contextlib import ExitStack, closing
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,7 +55,7 @@ def review(
             with progress_bar(f"Game {count}") as show:
                 found = reviewer.review(game, show)
             if as_json:
-                print_json({"tags": game.tags, **asdict(found)})
+                print_json({"tags": game.tags, **found.to_json()})
             else:
                 _print(game.tags, game.result, found)
             if written:

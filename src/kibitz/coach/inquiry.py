@@ -1,0 +1,61 @@
+"""One move under question, with the searches that its explanation needs, each made once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import chess
+
+from kibitz.coach.judging import chance
+from kibitz.coach.lines import Played, lead
+from kibitz.coach.probing import Prober, after_move, centipawns, score_of
+from kibitz.coach.tactics import Frame
+from kibitz.coach.threats import Threat
+from kibitz.players.protocol import Line
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    prober: Prober
+    board: chess.Board
+    move: chess.Move
+    best: Line
+    """On `board`: the line to recommend."""
+    reply: Line
+    """After the move."""
+    threat: Threat | None
+
+    @cached_property
+    def after(self) -> chess.Board:
+        return after_move(self.board, self.move)
+
+    @cached_property
+    def better(self) -> Played:
+        return self.prober.followed(self.board, self.best)
+
+    @cached_property
+    def worse(self) -> Played:
+        """From the opponent's reply on."""
+        return self.prober.followed(self.after, self.reply)
+
+    @cached_property
+    def allowed(self) -> Frame:
+        return Frame(self.board, "allowed", (self.board.san(self.move),))
+
+    @cached_property
+    def missed(self) -> Frame:
+        return Frame(self.board, "missed")
+
+    @cached_property
+    def took(self) -> int:
+        """What the move itself wins, in pawns."""
+        return lead(self.after, self.board.turn) - lead(self.board, self.board.turn)
+
+    @property
+    def gap(self) -> int:
+        """In centipawns."""
+        return centipawns(self.best) + centipawns(self.reply)
+
+    @property
+    def chances(self) -> tuple[float, float]:
+        """The mover's, with the better move and with this one."""
+        return chance(score_of(self.best)), chance(-score_of(self.reply))

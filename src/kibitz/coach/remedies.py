@@ -1,0 +1,100 @@
+"""What the better move does, and why the natural defence to a tactic fails."""
+
+from collections.abc import Callable
+
+import chess
+
+from kibitz.coach.inquiry import Inquiry
+from kibitz.coach.lines import en_prise, men, newly_attacked, play_out, threatened_mate, traded
+from kibitz.coach.probing import GLANCE, after_move, centipawns, mate_in, score_of
+from kibitz.coach.reason import Reason, Remark
+
+_NATURAL = 0.3
+"""The share of peers who must choose a defence."""
+
+
+def _meets_threat(case: Inquiry) -> tuple[str, dict[str, list[str]]] | None:
+    """Only if the better line really loses nothing."""
+    threat, line, board = case.threat, case.better, case.board
+    if not threat or (score_of(case.best).mate() or 0) < 0:
+        return None
+    move, feared = line.moves[0], threat.line.moves[0]
+    if threat.gain is None:
+        return ("stops mate", {}) if not line.is_check(0) else None
+    if line.outcome < 0:
+        return None
+    if line.victim(0) == feared.from_square:
+        return "takes attacker", {"target": men(board, feared.from_square)}
+    victim = threat.line.victim(0)
+    if victim is not None and threat.gain.payoff == 0 and not line.is_noisy(0) and not board.is_castling(move):
+        after, roles = line.boards[1], {"target": men(board, victim)}
+        if move.from_square == victim and not en_prise(after, move.to_square):
+            return "rescues", roles
+        if chess.between(feared.from_square, victim) & chess.BB_SQUARES[move.to_square]:
+            return "shields", roles
+        if victim in after.attacks(move.to_square) and victim not in board.attacks(move.from_square):
+            return ("defends", roles) if not en_prise(after, victim) else None
+    return None
+
+
+def _purpose(case: Inquiry) -> tuple[str, dict[str, list[str]]]:
+    line, board = case.better, case.board
+    move = line.moves[0]
+    if found := _meets_threat(case):
+        return found
+    if (victim := line.victim(0)) is not None:
+        if victim == case.move.to_square:
+            return "right capture", {}
+        is_trade = line.is_retaken(0) and line.balance[2] == 0
+        return "trades" if is_trade else "takes", {"target": men(board, victim)}
+    if mate := threatened_mate(line.boards[1]):
+        return "threatens mate", {"square": [chess.square_name(mate.to_square)]}
+    if not line.is_check(0) and (hit := newly_attacked(board, move)) and not line.is_retaken(0):
+        return "attacks", {"target": men(line.boards[1], hit[0])}
+    return "better", {}
+
+
+def remedy_for(case: Inquiry, reasons: list[Reason]) -> Remark | None:
+    """None where a reason already tells of the better move."""
+    if any(reason.missed for reason in reasons):
+        return None
+    form, roles = _purpose(case)
+    if form == "better":
+        with_it, without = case.chances
+        if with_it >= 80 > without:
+            form = "keeps win"
+        elif with_it >= 62 > without:
+            form = "keeps advantage"
+        elif 43 <= with_it <= 57:
+            form = "keeps level"
+    return Remark(form=form, fen=case.board.fen(), line=case.better.sans(1), men=roles)
+
+
+def failed_defence(
+    case: Inquiry, reason: Reason, natural: Callable[[chess.Board], tuple[chess.Move, float]]
+) -> Remark | None:
+    """`natural` gives the move that peers choose most, and their share."""
+    if not (reason.won or reason.form in ("mate", "back rank")) or len(reason.line) < reason.key + 3:
+        return None
+    frame, start, line = (
+        (case.missed, case.board, case.better) if reason.missed else (case.allowed, case.after, case.worse)
+    )
+    ply = reason.key - len(frame.before)
+    board = after_move(start, *line.moves[: ply + 1])
+    move, share = natural(board)
+    if share < _NATURAL or move == line.moves[ply + 1]:
+        return None
+    after = after_move(board, move)
+    answer = case.prober.reply(after, 2 * GLANCE)
+    if centipawns(answer) < centipawns(case.best if reason.missed else case.reply) - 50:
+        return None
+    whole = play_out(start, [*line.moves[: ply + 1], move, *answer.moves])
+    if 0 < mate_in(answer) <= 3:
+        sans = [*frame.before, *whole.sans(ply + 1 + 2 * mate_in(answer))]
+        return Remark(form="defence is mated", fen=reason.fen, line=sans, key=reason.key + 2)
+    gain = whole.gain(0 if reason.missed else case.took, latest=ply + 4)
+    if not gain or gain.payoff < ply + 2 or any(each.promotion for each in whole.moves[: gain.end]):
+        return None
+    won, given = traded(case.board, whole.boards[gain.end], whole.winner)
+    sans = [*frame.before, *whole.sans(gain.end)]
+    return Remark(form="defence fails", fen=reason.fen, line=sans, key=reason.key + 2, won=won, given=given)
