@@ -1,20 +1,70 @@
-import json
+"""Who may reach the server, and how it stops."""
+
+import signal
+import stat
+import subprocess
+import sys
 
 import httpx
-import psutil
 import pytest
+from fastapi.testclient import TestClient
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from kibitz.apps.web.entry import Door, secret_in
+from kibitz.apps.web.schema import api_schema
+from kibitz.apps.web.server import create_app
+from kibitz.services.workshop import Workshop
+
+ADDRESS = "http://127.0.0.1:8964"
+
+
+@pytest.fixture(scope="module")
+def door():
+    return Door("the-secret")
+
+
+@pytest.fixture(scope="module")
+def site(door, tmp_path_factory):
+    with Workshop(tmp_path_factory.mktemp("home")) as shop:
+        yield create_app(shop, door)
+
 
 @pytest.fixture
-def client(server):
-    with httpx.Client(base_url=f"{server.address}/api", timeout=240) as made:
-        yield made
+def stranger(site):
+    return TestClient(site, ADDRESS, follow_redirects=False)
 
 
-def analysis(server, query="", **options):
-    return connect(f"ws://127.0.0.1:{server.port}/api/analysis{query}", proxy=None, **options)
+@pytest.fixture
+def client(site):
+    return TestClient(site, ADDRESS, headers={"Authorization": "token the-secret"})
+
+
+def test_no_route_answers_without_the_secret(stranger):
+    for path, methods in api_schema()["paths"].items():
+        for method in methods:
+            assert stranger.request(method, path).status_code == 403, path
+    for address in ("/", "/?token=", "/?token=wrong", "/?token=é"):
+        assert "the address that `kibitz` printed" in stranger.get(address).text
+    assert not stranger.cookies
+
+
+def test_the_secret_becomes_a_cookie_and_leaves_the_address(stranger):
+    reply = stranger.get("/games?words=e4&token=the-secret")
+    assert (reply.status_code, reply.headers["location"]) == (303, f"{ADDRESS}/games?words=e4")
+    assert {"httponly", "samesite=lax"} <= set(reply.headers["set-cookie"].lower().split("; "))
+    assert stranger.get("/api/me").status_code == 200
+
+
+def test_the_token_that_a_browser_is_started_with_works_once(site, door):
+    address = f"/?token={door.ticket()}"
+    visits = [TestClient(site, ADDRESS, follow_redirects=False).get(address).status_code for _ in range(2)]
+    assert visits == [303, 403]
+
+
+def test_the_secret_is_kept_for_its_owner_alone(home, tmp_path):
+    assert secret_in(home) == secret_in(home) != secret_in(tmp_path / "other")
+    assert stat.S_IMODE((home / "secret").stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize(
@@ -22,58 +72,63 @@ def analysis(server, query="", **options):
     [{"Host": "example.org"}, {"Origin": "http://example.org"}, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}],
 )
 def test_a_foreign_host_or_origin_is_refused(client, headers):
-    assert client.get("/games").status_code == 200
-    assert client.get("/games", headers=headers).status_code == 403
-    assert client.post("/play", json={}, headers=headers).status_code == 403
-
-
-def test_a_foreign_origin_gets_no_websocket(server):
-    with pytest.raises(InvalidStatus, match="403"), analysis(server, origin="http://example.org"):
-        pass
+    assert client.get("/api/people").status_code == 200
+    assert client.get("/api/people", headers=headers).status_code == 403
+    assert client.post("/api/play", json={}, headers=headers).status_code == 403
 
 
 @pytest.mark.parametrize("opponent", ["uci:true", "lc0:net.pb.gz", "engine,EvalFile=x", "profile ../library.sqlite"])
 def test_a_request_names_no_program_and_no_path(client, opponent):
-    assert "no opponent" in client.post("/play", json={"opponent": opponent}).json()["detail"]
+    assert "no opponent" in client.post("/api/play", json={"opponent": opponent}).json()["detail"]
 
 
-def test_a_large_request_is_refused(client):
-    assert client.post("/parse", json={"text": "x" * 3_000_000}).status_code == 413
-
-
-def test_the_server_judges_the_rules_and_a_game_survives_a_kill(server, client):
-    client.post("/play", json={"opponent": None, "base": 600, "chess960": True})
-    assert client.post("/play/move", json={"uci": "e2e5"}).status_code == 400
-    before = client.post("/play/move", json={"uci": "e2e4"}).json()
-    server.kill()
-    server.start()
-    assert httpx.get(f"{server.address}/api/play", timeout=240).json() == before
-
-
-def test_a_repetition_is_claimed_and_the_game_saved(client):
-    client.post("/play", json={"opponent": None})
-    claims = [
-        client.post("/play/move", json={"uci": uci}).json()["claim"] for uci in ["g1f3", "g8f6", "f3g1", "f6g8"] * 2
+def test_every_refusal_is_one_line(client):
+    replies = [
+        client.post("/api/play", json={"fen": "x" * 3_000_000}),
+        client.post("/api/play", json={"rating": 9000}),
+        client.post("/api/play", json={"fen": "k6k/8/8/8/8/8/8/K7 w"}),
+        client.post("/api/play/999/draw", json={"action": "claim"}),
+        client.get("/api/people/999"),
+        client.get("/api/nothing"),
     ]
-    assert claims == [False] * 7 + [True]
-    state = client.post("/play/draw").json()
-    assert state["over"]["cause"] == "repetition"
-    assert "1/2-1/2" in client.get(f"/games/{state['saved']}/annotated.pgn").text
+    assert [reply.status_code for reply in replies] == [413, 422, 400, 409, 404, 404]
+    assert all(isinstance(reply.json()["detail"], str) for reply in replies)
 
 
-def test_an_analyst_is_one_of_those_offered(server, client):
-    assert {"engine", "zero"} <= {each["key"] for each in client.get("/analysts").json()}
-    with analysis(server, "?analyst=lc0:net.pb.gz") as socket:
-        assert "no analyst" in json.loads(socket.recv(240))["error"]
+def test_the_server_judges_the_rules(client):
+    game = client.post("/api/play", json={"opponent": None, "chess960": True}).json()
+    replies = [
+        client.post(f"/api/play/{game['id']}/move", json={"uci": uci, "fen": game["fen"]}).status_code
+        for uci in ("e2e5", "0000", "e2e4", "e7e5")
+    ]
+    assert replies == [400, 400, 200, 409]
 
 
-def test_analyses_are_limited_and_a_closed_tab_stops_its_search(server, wait_until):
-    with analysis(server) as first, analysis(server), analysis(server), analysis(server) as fourth:
-        assert "at most 3" in json.loads(fourth.recv(240))["error"]
-        first.send("{}")
-        assert not json.loads(first.recv(240))["done"]
-    process = psutil.Process(server.process.pid)
-    wait_until(lambda: httpx.get(f"{server.address}/api/status", timeout=240).json()["warming"] is None)
-    spent = sum(process.cpu_times()[:2])
-    wait_until(lambda: process.cpu_percent(0.3) < 5)
-    assert sum(process.cpu_times()[:2]) - spent < 10  # a search that ran on would take 30 seconds
+def test_a_socket_needs_the_secret_and_our_own_origin(server):
+    address, secret = f"ws://127.0.0.1:{server.port}/api/play/live", {"Authorization": f"token {server.token}"}
+    for options in ({}, {"additional_headers": secret, "origin": "http://example.org"}):
+        with pytest.raises(InvalidStatus, match="403"), connect(address, proxy=None, **options):
+            pass
+    with connect(address, proxy=None, additional_headers=secret) as socket:
+        assert socket.recv(240) == '{"game":null}'
+
+
+def test_ctrl_c_while_the_opponent_thinks_is_quiet(wait_until):
+    command = [sys.executable, "-m", "kibitz", "serve", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address, token = process.stdout.readline().split()[3].split("/?token=")
+            headers = {"Authorization": f"token {token}"}
+            api = httpx.Client(base_url=address, headers=headers, timeout=240, trust_env=False)
+            wait_until(lambda: api.get("/api/status").json()["warming"] is None)
+            api.post("/api/play", json={"opponent": "engine", "colour": "black", "base": 36_000})
+            with connect(
+                f"{address.replace('http', 'ws')}/api/play/live", proxy=None, additional_headers=headers
+            ) as tab:
+                tab.recv(240)
+                process.send_signal(signal.SIGINT)
+                errors = process.communicate(timeout=240)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 0
+    assert [line for line in errors.splitlines() if "ompiling" not in line] == []

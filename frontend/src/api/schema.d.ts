@@ -676,6 +676,327 @@ export interface paths {
             };
         };
     };
+    "/api/play": {
+        parameters: {
+        };
+        /** On The Board */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["OnTheBoard"];
+                    };
+                };
+            };
+        };
+        /** Begin */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Terms"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/opponents": {
+        parameters: {
+        };
+        /** Opponents */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["OpponentView"][];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/unfinished": {
+        parameters: {
+        };
+        /** Unfinished */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"][];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/coach": {
+        parameters: {
+        };
+        /** Switch Coach */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["CoachSwitch"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/draw": {
+        parameters: {
+        };
+        /** Draw */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["DrawAction"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/hints": {
+        parameters: {
+        };
+        /** Hints */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["InPosition"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Hint"][];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/move": {
+        parameters: {
+        };
+        /** Move */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["MoveMade"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/play-on": {
+        parameters: {
+        };
+        /**
+         * Play On
+         * @description In spite of the coach, or after the opponent has failed.
+         */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/put-away": {
+        parameters: {
+        };
+        /** Put Away */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/resign": {
+        parameters: {
+        };
+        /** Resign */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Resignation"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/resume": {
+        parameters: {
+        };
+        /** Resume */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/play/{id}/takeback": {
+        parameters: {
+        };
+        /** Take Back */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["TakeBack"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GameInPlay"];
+                    };
+                };
+            };
+        };
+    };
     "/api/profiles": {
         parameters: {
         };
@@ -1139,6 +1460,18 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** Arrow */
+        Arrow: {
+            /**
+             * Colour
+             * @enum {string}
+             */
+            colour: "red" | "green" | "blue";
+            /** End */
+            end: string;
+            /** Start */
+            start: string;
+        };
         /** Briefing */
         Briefing: {
             /** Coverage */
@@ -1189,6 +1522,22 @@ export interface components {
             game: components["schemas"]["GameRow"];
             /** Text */
             text: string;
+        };
+        /** CoachSwitch */
+        CoachSwitch: {
+            /** On */
+            on: boolean;
+        };
+        /** CoachWarning */
+        CoachWarning: {
+            /** Arrows */
+            arrows: components["schemas"]["Arrow"][];
+            /** Move */
+            move: string;
+            /** Squares */
+            squares: string[];
+            /** Summary */
+            summary: components["schemas"]["Part"][];
         };
         /** CommentedLine */
         CommentedLine: {
@@ -1253,6 +1602,14 @@ export interface components {
             title: string;
             /** Updated */
             updated: number;
+        };
+        /** DrawAction */
+        DrawAction: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "offer" | "agree" | "decline" | "claim";
         };
         /** DrawnArrow */
         DrawnArrow: {
@@ -1375,6 +1732,60 @@ export interface components {
             /** Until */
             until?: string | null;
         };
+        /** GameInPlay */
+        GameInPlay: {
+            /** Back To */
+            back_to: number | null;
+            black: components["schemas"]["Seat"];
+            /** Checking */
+            checking: boolean;
+            /** Chess960 */
+            chess960: boolean;
+            /** Claim */
+            claim: string | null;
+            /** Date */
+            date: string;
+            /** Declined */
+            declined: boolean;
+            /** Fen */
+            fen: string;
+            /** Id */
+            id: number;
+            /** Moves */
+            moves: string[];
+            /** Offer */
+            offer: ("white" | "black") | null;
+            /** Opening */
+            opening: string | null;
+            over: components["schemas"]["GameOver"] | null;
+            /** Start */
+            start: string;
+            /** Step */
+            step: number;
+            terms: components["schemas"]["Terms"];
+            /** Ticking */
+            ticking: boolean;
+            /** Trouble */
+            trouble: string | null;
+            /**
+             * User
+             * @enum {string}
+             */
+            user: "white" | "black";
+            warning: components["schemas"]["CoachWarning"] | null;
+            white: components["schemas"]["Seat"];
+        };
+        /** GameOver */
+        GameOver: {
+            /** Reason */
+            reason: string;
+            /** Result */
+            result: string;
+            /** Saved */
+            saved: number | null;
+            /** Winner */
+            winner: ("white" | "black") | null;
+        };
         /** GameRow */
         GameRow: {
             /** Black */
@@ -1453,6 +1864,15 @@ export interface components {
             /** Score */
             score: number | null;
         };
+        /** Hint */
+        Hint: {
+            /** Arrows */
+            arrows: components["schemas"]["Arrow"][];
+            /** Squares */
+            squares: string[];
+            /** Text */
+            text: string;
+        };
         /** Homework */
         Homework: {
             /**
@@ -1463,6 +1883,11 @@ export interface components {
             place: components["schemas"]["Place"];
             /** Why */
             why: string;
+        };
+        /** InPosition */
+        InPosition: {
+            /** Fen */
+            fen: string;
         };
         /**
          * Job
@@ -1558,6 +1983,13 @@ export interface components {
         Me: {
             person: components["schemas"]["Person"] | null;
         };
+        /** MoveMade */
+        MoveMade: {
+            /** Fen */
+            fen: string;
+            /** Uci */
+            uci: string;
+        };
         /** Node */
         Node: {
             /** Comments */
@@ -1576,6 +2008,10 @@ export interface components {
              * @default
              */
             uci: string;
+        };
+        /** OnTheBoard */
+        OnTheBoard: {
+            game: components["schemas"]["GameInPlay"] | null;
         };
         /** OneName */
         OneName: {
@@ -1598,6 +2034,22 @@ export interface components {
             /** User */
             user: string;
         };
+        /** OpponentView */
+        OpponentView: {
+            /**
+             * Group
+             * @enum {string}
+             */
+            group: "Like a person" | "Engines" | "From chess history" | "Experiments" | "Your own";
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+            /** Strength */
+            strength: string;
+            /** Summary */
+            summary: string;
+        };
         /** OtherPerson */
         OtherPerson: {
             /** Person */
@@ -1616,6 +2068,16 @@ export interface components {
              * Text
              * @default
              */
+            text: string;
+        };
+        /**
+         * Part
+         * @description A piece of a sentence.
+         */
+        Part: {
+            /** Line */
+            line: string[] | null;
+            /** Text */
             text: string;
         };
         /** Pasted */
@@ -1868,6 +2330,14 @@ export interface components {
             /** Move */
             move: string | null;
         };
+        /** Resignation */
+        Resignation: {
+            /**
+             * Colour
+             * @enum {string}
+             */
+            colour: "white" | "black";
+        };
         /** Revision */
         Revision: {
             /** Revision */
@@ -1918,6 +2388,15 @@ export interface components {
              */
             nodes: number;
         };
+        /** Seat */
+        Seat: {
+            /** Name */
+            name: string;
+            /** Rating */
+            rating: string | null;
+            /** Seconds */
+            seconds: number | null;
+        };
         /** SetTrap */
         SetTrap: {
             /** Share */
@@ -1961,6 +2440,75 @@ export interface components {
             trap: components["schemas"]["Trap"] | null;
             /** Uci */
             uci: string;
+        };
+        /** TakeBack */
+        TakeBack: {
+            /** To */
+            to: number;
+        };
+        /**
+         * Terms
+         * @description What the user chooses before a game.
+         */
+        Terms: {
+            /**
+             * Base
+             * @default 0
+             */
+            base: number;
+            /** Book */
+            book: "repertoire" | null;
+            /**
+             * Chess960
+             * @default false
+             */
+            chess960: boolean;
+            /**
+             * Coach
+             * @default false
+             */
+            coach: boolean;
+            /**
+             * Colour
+             * @default white
+             * @enum {string}
+             */
+            colour: "white" | "black" | "random";
+            /**
+             * Fen
+             * @default
+             */
+            fen: string;
+            /**
+             * Human Time
+             * @default true
+             */
+            human_time: boolean;
+            /**
+             * Increment
+             * @default 0
+             */
+            increment: number;
+            /**
+             * Moves
+             * @default []
+             */
+            moves: string[];
+            /**
+             * Opponent
+             * @default human
+             */
+            opponent: string | null;
+            /**
+             * Other Name
+             * @default
+             */
+            other_name: string;
+            /**
+             * Rating
+             * @default 1500
+             */
+            rating: number;
         };
         /** Trap */
         Trap: {
