@@ -25,6 +25,7 @@ class Departure:
     played_uci: str | None
     prepared: list[str]
     """The own moves, or the replies, that it has there."""
+    prepared_uci: list[str]
 
     @property
     def text(self) -> str:
@@ -52,4 +53,5 @@ def departure_of(repertoire: Repertoire, codes: NDArray[np.uint16]) -> Departure
         played=numbered(board, move) if move else None,
         played_uci=move.uci() if move else None,
         prepared=[numbered(board, edge.move) for edge in node.lines],
+        prepared_uci=[edge.move.uci() for edge in node.lines],
     )

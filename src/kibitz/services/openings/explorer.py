@@ -34,6 +34,7 @@ class ExploredMove:
 
 @dataclass(frozen=True, kw_only=True)
 class Explored:
+    person: int | None
     name: str | None
     fen: str
     opening: str | None
@@ -78,6 +79,7 @@ def explore(shop: Workshop, board: chess.Board, wanted: Filter, rating: int | No
         if (move := each.move)
     }
     return Explored(
+        person=wanted.person,
         name=person.name if person else None,
         fen=board.fen(),
         opening=place_of(board).opening,

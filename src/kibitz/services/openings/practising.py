@@ -44,6 +44,7 @@ class PractisedLine:
 
 @dataclass(frozen=True, kw_only=True)
 class Rehearsal:
+    rating: int
     new: int
     due: int
     known: int
@@ -118,14 +119,21 @@ def next_line(shop: Workshop, colour: Colour) -> Rehearsal:
     states = {key: state(card) for key, card in deck.items()}
     due, new = ([key for key in deck if states[key] == wanted] for wanted in ("due", "new"))
     line = None
+    with peers_of(shop) as peers:
+        flow = follow(repertoire, peers)
     if needy := due + new:
-        with peers_of(shop) as peers:
-            flow = follow(repertoire, peers)
         end = line_through(flow, needy)
         steps = _steps(repertoire, end, {key: deck[key] for key in needy})
         line = PractisedLine(place_of(end), steps, flow.share(needy[0]))
     later = [card.due for key, card in deck.items() if card.due and states[key] == "known"]
-    return Rehearsal(new=len(new), due=len(due), known=len(later), next_due=min(later, default=None), line=line)
+    return Rehearsal(
+        rating=peers.setting.rating,
+        new=len(new),
+        due=len(due),
+        known=len(later),
+        next_due=min(later, default=None),
+        line=line,
+    )
 
 
 def answer(shop: Workshop, number: int, uci: str | None) -> bool:

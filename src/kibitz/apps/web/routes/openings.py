@@ -11,6 +11,7 @@ from kibitz.library.filters import Filter
 from kibitz.services.games import Query, filter_of
 from kibitz.services.jobs import Job, Outcome
 from kibitz.services.openings import explorer, preparing
+from kibitz.services.openings.basis import owner_of
 from kibitz.services.positions import legal
 from kibitz.services.progress import Progress
 from kibitz.services.sites import Site
@@ -21,6 +22,8 @@ router = APIRouter(prefix="/openings")
 
 class WhoseGames(Model):
     person: int | None = Field(default=None, ge=1, lt=2**62)
+    """By default the user."""
+    everyone: bool = False
     colour: Colour | None = None
     speed: Text | None = None
     since: Text | None = None
@@ -29,7 +32,8 @@ class WhoseGames(Model):
     def filter(self, shop: Workshop) -> Filter:
         with shop.library() as library:
             narrowed = filter_of(library, Query(speed=self.speed, since=self.since, until=self.until))
-        return replace(narrowed, person=self.person, colour=self.colour)
+            owner = None if self.everyone else owner_of(library)
+        return replace(narrowed, person=self.person or (owner.id if owner else None), colour=self.colour)
 
 
 class ExplorerQuestion(Position, WhoseGames):

@@ -1,0 +1,78 @@
+import { Lightbulb, Plus } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { api, useLoad } from "@/api";
+import { type Colour, endingOf } from "@/chess";
+import { Button, Card, Loaded, percent, Spinner } from "@/ui";
+import type { Line } from "./line";
+
+const SETTLE_MS = 500;
+const FAMILIAR = 0.3;
+
+interface Props {
+  colour: Colour;
+  line: Line;
+  rating?: number;
+  /** Without a move here, they are shown unasked. */
+  isNeeded: boolean;
+  onChange: () => void;
+}
+
+export function Suggestions({ colour, line, rating, isNeeded, onChange }: Props) {
+  const [isAsked, setAsked] = useState(false);
+  const isShown = (isNeeded || isAsked) && !endingOf(line.fen);
+  const load = useLoad(
+    () => (isShown ? api.post("/api/repertoire/{colour}/suggestions", line.position, { colour, rating }) : []),
+    [isShown, rating],
+    isAsked ? 0 : SETTLE_MS,
+  );
+
+  async function take(uci: string) {
+    const position = { ...line.position, moves: [...line.position.moves, uci] };
+    await api.post("/api/repertoire/{colour}/choose", position, { colour });
+    line.play(uci);
+    onChange();
+  }
+
+  if (!isShown) {
+    return isNeeded ? null : (
+      <Button icon={Lightbulb} onClick={() => setAsked(true)}>
+        Suggest moves
+      </Button>
+    );
+  }
+  return (
+    <Card title="Suggestions" flush>
+      {load.loading ? (
+        <div class="openings-inset">
+          <Spinner>Weighing the moves against people’s replies…</Spinner>
+        </div>
+      ) : (
+        <Loaded load={load}>
+          {(moves) => (
+            <ul class="openings-list">
+              {moves.map(({ san, uci, expected, score, known, trap }) => (
+                <li key={uci} class="openings-suggestion">
+                  <button type="button" class="openings-move" onClick={() => line.play(uci)}>
+                    {san}
+                  </button>
+                  <div>
+                    Expect <strong>{percent(expected)}</strong> <small class="dim">engine {score}</small>
+                    {known >= FAMILIAR && <small class="good">You already answer {percent(known)} of the replies.</small>}
+                    {trap && (
+                      <small class="warn">
+                        A trap: {percent(trap.share)} answer {trap.reply}?, and lose to {trap.punishment}.
+                      </small>
+                    )}
+                  </div>
+                  <Button size="small" icon={Plus} label={`Add ${san}`} onClick={() => take(uci)}>
+                    Add
+                  </Button>
+                </li>
+              ))}
+            </ul>
+          )}
+        </Loaded>
+      )}
+    </Card>
+  );
+}
