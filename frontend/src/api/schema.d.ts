@@ -1497,6 +1497,11 @@ export interface components {
         BriefingQuestion: {
             /** Colour */
             colour?: ("white" | "black") | null;
+            /**
+             * Everyone
+             * @default false
+             */
+            everyone?: boolean;
             /** Person */
             person?: number | null;
             /** Rating */
@@ -1581,6 +1586,8 @@ export interface components {
             played_uci: string | null;
             /** Prepared */
             prepared: string[];
+            /** Prepared Uci */
+            prepared_uci: string[];
         };
         /** Draft */
         Draft: {
@@ -1670,6 +1677,8 @@ export interface components {
             name: string | null;
             /** Opening */
             opening: string | null;
+            /** Person */
+            person: number | null;
             /** Rating */
             rating: number;
             /** Unplayed */
@@ -1713,6 +1722,11 @@ export interface components {
             chess960?: boolean;
             /** Colour */
             colour?: ("white" | "black") | null;
+            /**
+             * Everyone
+             * @default false
+             */
+            everyone?: boolean;
             /**
              * Fen
              * @default start
@@ -2232,6 +2246,8 @@ export interface components {
             new: number;
             /** Next Due */
             next_due: number | null;
+            /** Rating */
+            rating: number;
         };
         /** RepertoireChange */
         RepertoireChange: {
@@ -2568,6 +2584,11 @@ export interface components {
         WhoseGames: {
             /** Colour */
             colour?: ("white" | "black") | null;
+            /**
+             * Everyone
+             * @default false
+             */
+            everyone?: boolean;
             /** Person */
             person?: number | null;
             /** Since */

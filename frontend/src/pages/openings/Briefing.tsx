@@ -32,7 +32,9 @@ function Plays({ preparation: { briefing, colour }, query }: Props) {
         <tbody key={place.fen}>
           <tr>
             <th colSpan={5} scope="rowgroup">
-              <Link href={addressAt("", colour, place, query)}>{place.line ? `After ${place.line}` : "First move"}</Link>
+              <Link href={addressAt("", colour, place, query)}>
+                {place.line ? `After ${place.line}` : "First move"}
+              </Link>
             </th>
           </tr>
           {moves.map(({ move, expected, games, score, lately }) => (
@@ -63,8 +65,9 @@ export function Briefing({ preparation, query }: Props) {
         <p class="dim">
           {briefing.coverage === null ? (
             <>
-              With a <Link href={addressOf("/openings/repertoire", { colour: own })}>{capitalised(own)} repertoire</Link>{" "}
-              you would also see where their openings meet it.
+              With a{" "}
+              <Link href={addressOf("/openings/repertoire", { colour: own })}>{capitalised(own)} repertoire</Link> you
+              would also see where their openings meet it.
             </>
           ) : (
             `Your repertoire takes you to move 5 in ${percent(briefing.coverage)} of games against them.`
@@ -73,7 +76,11 @@ export function Briefing({ preparation, query }: Props) {
         <ol class="openings-tonight">
           {briefing.tonight.map(({ kind, place, why }) => (
             <li key={place.fen}>
-              <Diagram fen={place.fen} orientation={own} shapes={place.uci.slice(-1).map((uci) => arrow(uci, "paleBlue"))} />
+              <Diagram
+                fen={place.fen}
+                orientation={own}
+                shapes={place.uci.slice(-1).map((uci) => arrow(uci, "paleBlue"))}
+              />
               <div>
                 <span class={`tag ${KINDS[kind]}`}>{capitalised(kind)}</span>{" "}
                 <Link href={addressAt("/repertoire", own, place)}>{place.line}</Link>

@@ -38,7 +38,10 @@ export function Filling({ colour, isEmpty, onChange }: Props & { isEmpty: boolea
   }
 
   return (
-    <Card title={isEmpty ? `Start your ${capitalised(colour)} repertoire` : "Add more"} class={changes.length ? "openings-first" : undefined}>
+    <Card
+      title={isEmpty ? `Start your ${capitalised(colour)} repertoire` : "Add more"}
+      class={changes.length ? "openings-first" : undefined}
+    >
       {isEmpty && (
         <p class="dim">
           Begin with what you already play, import a Lichess study or a ChessBase file, or play your moves on the board.
@@ -53,7 +56,9 @@ export function Filling({ colour, isEmpty, onChange }: Props & { isEmpty: boolea
         </FileButton>
       </div>
       {building && <JobProgress job={building} />}
-      {changes.length > 0 && <Notice tone="good">{added ? `Added ${counted(added, "move")}.` : "No move was new."}</Notice>}
+      {changes.length > 0 && (
+        <Notice tone="good">{added ? `Added ${counted(added, "move")}.` : "No move was new."}</Notice>
+      )}
       {warnings.length > 0 && (
         <Notice tone="warn" class="stack tight small">
           {warnings.slice(0, MOST_WARNINGS).map((warning) => (
@@ -81,7 +86,11 @@ export function Chapters({ colour, summary, onChange }: Props & { summary: Schem
     </Button>
   );
   return (
-    <Card title={`${counted(summary.moves, "move")} in ${counted(summary.chapters.length, "chapter")}`} actions={exporting} flush>
+    <Card
+      title={`${counted(summary.moves, "move")} in ${counted(summary.chapters.length, "chapter")}`}
+      actions={exporting}
+      flush
+    >
       <ul class="openings-list">
         {summary.chapters.map((chapter, index) => (
           <li key={index} class="row nowrap tight">
@@ -89,7 +98,12 @@ export function Chapters({ colour, summary, onChange }: Props & { summary: Schem
               <span>{chapter.title}</span>
               <small class="dim">{counted(chapter.moves, "move")}</small>
             </Link>
-            <Button kind="quiet" icon={Trash2} label={`Remove ${chapter.title}`} onClick={() => remove(index, chapter)} />
+            <Button
+              kind="quiet"
+              icon={Trash2}
+              label={`Remove ${chapter.title}`}
+              onClick={() => remove(index, chapter)}
+            />
           </li>
         ))}
       </ul>

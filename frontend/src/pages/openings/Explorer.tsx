@@ -11,7 +11,9 @@ import { MoveTable } from "./MoveTable";
 
 function LatestGames({ found, filters, ply }: { found: Schema<"Explored">; filters: object; ply: number }) {
   if (!found.games) return null;
-  const all = <Link href={addressOf("/games", { ...filters, fen: found.fen })}>All {counted(found.games, "game")}</Link>;
+  const all = (
+    <Link href={addressOf("/games", { ...filters, fen: found.fen })}>All {counted(found.games, "game")}</Link>
+  );
   return (
     <Card title="Games" actions={all} flush>
       <ul class="openings-list">

@@ -32,7 +32,9 @@ export function ExplorerPanel({ fen, chess960 = false, start, moves, onMove }: P
       <Loaded load={load}>
         {(found) => (
           <>
-            <p class="dim small">{[found.opening, found.name, counted(found.games, "game")].filter(Boolean).join(" · ")}</p>
+            <p class="dim small">
+              {[found.opening, found.name, counted(found.games, "game")].filter(Boolean).join(" · ")}
+            </p>
             <MoveTable
               found={found}
               chess960={chess960}

@@ -79,12 +79,18 @@ export function Gaps({ colour, summary }: Props) {
             />
           </Field>
           <Field label="Up to move">
-            <Select value={query.depth ?? ""} options={DEPTHS} onChange={(depth) => setQuery({ depth }, { replace: true })} />
+            <Select
+              value={query.depth ?? ""}
+              options={DEPTHS}
+              onChange={(depth) => setQuery({ depth }, { replace: true })}
+            />
           </Field>
         </div>
         {!summary.gaps.length && (
           <p class="dim">
-            {summary.coverage[0] ? "No gap that early." : "No line begins at the starting position yet: add your first move."}
+            {summary.coverage[0]
+              ? "No gap that early."
+              : "No line begins at the starting position yet: add your first move."}
           </p>
         )}
       </div>

@@ -31,7 +31,11 @@ export function PositionCard({ colour, line, here, isStale, onChange }: Props) {
   }
 
   async function choose(move: Move) {
-    await api.post("/api/repertoire/{colour}/choose", { ...position, moves: [...position.moves, move.uci] }, { colour });
+    await api.post(
+      "/api/repertoire/{colour}/choose",
+      { ...position, moves: [...position.moves, move.uci] },
+      { colour },
+    );
     onChange();
   }
 
@@ -51,7 +55,10 @@ export function PositionCard({ colour, line, here, isStale, onChange }: Props) {
   }
 
   function status(move: Move) {
-    if (!isOwn) return <span class={classes("tag", move.is_answered ? "good" : "warn")}>{move.is_answered ? "Ready" : "Gap"}</span>;
+    if (!isOwn)
+      return (
+        <span class={classes("tag", move.is_answered ? "good" : "warn")}>{move.is_answered ? "Ready" : "Gap"}</span>
+      );
     if (!isUndecided && !move.is_aside) return <span class="tag good">Your move</span>;
     return (
       <Button size="small" icon={Check} label={`Choose ${move.san}`} onClick={() => choose(move)}>
@@ -61,7 +68,11 @@ export function PositionCard({ colour, line, here, isStale, onChange }: Props) {
   }
 
   return (
-    <Card title={here.place.opening ?? (last ? "Your repertoire" : "Starting position")} class="openings-position" flush>
+    <Card
+      title={here.place.opening ?? (last ? "Your repertoire" : "Starting position")}
+      class="openings-position"
+      flush
+    >
       <Crumbs line={line} />
       <div class="stack openings-inset">
         {here.unsaved > 0 && (
@@ -114,7 +125,11 @@ export function PositionCard({ colour, line, here, isStale, onChange }: Props) {
             onBlur={({ currentTarget: { value } }) => value === here.comment || attempt(() => comment(value))}
           />
           <div class="row between">
-            <Button size="small" icon={Swords} href={sparringAddress(colour, here.rating, position.moves, here.place.start ?? undefined)}>
+            <Button
+              size="small"
+              icon={Swords}
+              href={sparringAddress(colour, here.rating, position.moves, here.place.start ?? undefined)}
+            >
               Spar from here
             </Button>
             <Button size="small" kind="quiet" icon={Trash2} onClick={remove} disabled={isStale}>

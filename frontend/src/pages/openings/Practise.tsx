@@ -55,7 +55,8 @@ function Drill({ colour, rehearsal, line, onNext }: DrillProps) {
     if (move && step.also.some((uci) => playText(fen, uci)?.fen === move.fen)) {
       return setAside(`${move.san} is in your repertoire too, but this line goes another way.`);
     }
-    if (!isShown) await api.post("/api/repertoire/cards/{card}/tries", { move: move?.uci ?? null }, { card: step.card });
+    if (!isShown)
+      await api.post("/api/repertoire/cards/{card}/tries", { move: move?.uci ?? null }, { card: step.card });
     setAside("");
     if (isRight) setPly(ply + 1);
     else setMissed({ ...missed, [ply]: move?.san ?? "" });
@@ -72,7 +73,11 @@ function Drill({ colour, rehearsal, line, onNext }: DrillProps) {
     />
   );
   return (
-    <BoardLayout title="Practise your repertoire" board={board} below={<MoveInput fen={fen} disabled={!isAsked} onMove={answer} />}>
+    <BoardLayout
+      title="Practise your repertoire"
+      board={board}
+      below={<MoveInput fen={fen} disabled={!isAsked} onMove={answer} />}
+    >
       <Card title={step ? (isAsked ? "Your move" : "The line so far") : (place.opening ?? "The end of the line")}>
         {ply > 0 && <p class="dim">{lineText(start, place.moves.slice(0, ply))}</p>}
         {comment && (
@@ -83,7 +88,8 @@ function Drill({ colour, rehearsal, line, onNext }: DrillProps) {
         {aside && <Notice>{aside}</Notice>}
         {step && isShown && (
           <Notice tone={missed[ply] ? "bad" : "info"}>
-            {missed[ply] && `Not ${missed[ply]}. `}Your move here is <strong>{step.san}</strong>: play it. {step.comment}
+            {missed[ply] && `Not ${missed[ply]}. `}Your move here is <strong>{step.san}</strong>: play it.{" "}
+            {step.comment}
           </Notice>
         )}
         {step && isAsked && !isShown && (
@@ -104,7 +110,10 @@ function Drill({ colour, rehearsal, line, onNext }: DrillProps) {
               Next line
             </Button>
             <div class="row even">
-              <Button icon={Swords} href={sparringAddress(colour, rehearsal.rating, place.uci, place.start ?? undefined)}>
+              <Button
+                icon={Swords}
+                href={sparringAddress(colour, rehearsal.rating, place.uci, place.start ?? undefined)}
+              >
                 Play on
               </Button>
               <Button icon={BookOpen} href={addressAt("/repertoire", colour, place)}>

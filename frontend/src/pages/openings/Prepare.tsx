@@ -4,7 +4,22 @@ import { api, useLoad } from "@/api";
 import { type Colour, otherColour } from "@/chess";
 import { followJob, type Job, JobProgress } from "@/pages/jobs";
 import { PersonPicker } from "@/pages/people";
-import { addressOf, Button, Card, capitalised, counted, Field, FileButton, Form, Loaded, Page, percent, Select, Spinner, useQuery } from "@/ui";
+import {
+  addressOf,
+  Button,
+  Card,
+  capitalised,
+  counted,
+  Field,
+  FileButton,
+  Form,
+  Loaded,
+  Page,
+  percent,
+  Select,
+  Spinner,
+  useQuery,
+} from "@/ui";
 import { Briefing } from "./Briefing";
 import { GameFilters } from "./GameFilters";
 
@@ -40,7 +55,12 @@ function ChooseOpponent({ onChoose }: { onChoose: (person: number) => void }) {
         <Form onSubmit={async () => follow(await api.post("/api/openings/opponents", { site, user: name }))}>
           <div class="row even">
             <Field label="Their name or account">
-              <input value={name} onInput={(event) => setName(event.currentTarget.value)} autocapitalize="off" required />
+              <input
+                value={name}
+                onInput={(event) => setName(event.currentTarget.value)}
+                autocapitalize="off"
+                required
+              />
             </Field>
             <Field label="Site">
               <Select value={site} options={SITES} onChange={setSite} />
@@ -95,7 +115,9 @@ function Prepared({ colour, person }: { colour: Colour; person: number }) {
       {load.loading ? (
         <Spinner>Going through their games with the engine…</Spinner>
       ) : (
-        <Loaded load={load}>{(found) => <Briefing preparation={found} query={{ person, speed, since, until }} />}</Loaded>
+        <Loaded load={load}>
+          {(found) => <Briefing preparation={found} query={{ person, speed, since, until }} />}
+        </Loaded>
       )}
       <Card title="Which of their games" class="no-print">
         <GameFilters />
@@ -107,5 +129,9 @@ function Prepared({ colour, person }: { colour: Colour; person: number }) {
 export function Prepare({ colour }: { colour: Colour }) {
   const [query, setQuery] = useQuery();
   const person = Number(query.person);
-  return person ? <Prepared colour={colour} person={person} /> : <ChooseOpponent onChoose={(person) => setQuery({ person })} />;
+  return person ? (
+    <Prepared colour={colour} person={person} />
+  ) : (
+    <ChooseOpponent onChoose={(person) => setQuery({ person })} />
+  );
 }

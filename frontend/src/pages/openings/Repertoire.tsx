@@ -23,7 +23,10 @@ export function Repertoire({ colour }: { colour: Colour }) {
   const depth = Number(query.depth) || undefined;
   const [changes, setChanges] = useState(0);
   const onChange = () => setChanges((count) => count + 1);
-  const summary = useLoad(() => api.get("/api/repertoire/{colour}", { colour, rating, depth }), [changes, rating, depth]);
+  const summary = useLoad(
+    () => api.get("/api/repertoire/{colour}", { colour, rating, depth }),
+    [changes, rating, depth],
+  );
   const here = useLoad(
     async () => ({
       key: line.key,
@@ -47,7 +50,13 @@ export function Repertoire({ colour }: { colour: Colour }) {
     </Loaded>
   );
   return (
-    <LineLayout title="Repertoire" colour={colour} line={line} shapes={current ? shapesOf(current, isOwn) : []} extra={extra}>
+    <LineLayout
+      title="Repertoire"
+      colour={colour}
+      line={line}
+      shapes={current ? shapesOf(current, isOwn) : []}
+      extra={extra}
+    >
       <Loaded load={here}>
         {(found) => <PositionCard colour={colour} line={line} here={found} isStale={!current} onChange={onChange} />}
       </Loaded>

@@ -57,7 +57,9 @@ export function Suggestions({ colour, line, rating, isNeeded, onChange }: Props)
                   </button>
                   <div>
                     Expect <strong>{percent(expected)}</strong> <small class="dim">engine {score}</small>
-                    {known >= FAMILIAR && <small class="good">You already answer {percent(known)} of the replies.</small>}
+                    {known >= FAMILIAR && (
+                      <small class="good">You already answer {percent(known)} of the replies.</small>
+                    )}
                     {trap && (
                       <small class="warn">
                         A trap: {percent(trap.share)} answer {trap.reply}?, and lose to {trap.punishment}.

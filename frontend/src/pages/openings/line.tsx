@@ -2,7 +2,17 @@
 import type { ComponentChildren } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { Board, BoardLayout, MoveInput, Stepper } from "@/board";
-import { type Colour, isLegalFen, moveNumber, otherColour, type Played, playLine, plyOf, type Shape, START } from "@/chess";
+import {
+  type Colour,
+  isLegalFen,
+  moveNumber,
+  otherColour,
+  type Played,
+  playLine,
+  plyOf,
+  type Shape,
+  START,
+} from "@/chess";
 import { useQuery } from "@/ui";
 
 export interface Line {
