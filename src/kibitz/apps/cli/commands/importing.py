@@ -6,15 +6,14 @@ from typing import Annotated
 
 import typer
 
-from kibitz.apps.cli.console import out, print_json
+from kibitz.apps.cli.console import err, out, print_json
 from kibitz.apps.cli.parameters import Encoding, Json
-from kibitz.apps.cli.progress import compile_progress
-from kibitz.apps.cli.working import shown_progress
+from kibitz.apps.cli.working import shown_progress, workshop
 from kibitz.errors import SpecError
 from kibitz.library import games
 from kibitz.library.adding import Imported
-from kibitz.library.database import Library
 from kibitz.services.games import import_files, import_summary
+from kibitz.services.openings.checking import check_new_games
 from kibitz.services.sites import Site, fetch_games
 
 app = typer.Typer()
@@ -39,7 +38,7 @@ def import_games(
         raise SpecError("give PGN files, --lichess USER or --chesscom USER")
     if (since or most or again or mine) and not (lichess or chesscom):
         raise SpecError("--since, --max, --again and --mine go with --lichess USER or --chesscom USER")
-    with compile_progress(), Library() as library:
+    with workshop() as shop, shop.library() as library:
         with shown_progress("Importing") as progress:
             from_files = import_files(library, files, progress, encoding=encoding) if files else Imported()
             fetched = [
@@ -53,9 +52,12 @@ def import_games(
             Imported(*map(sum, zip(*map(astuple, [from_files, *fetched]), strict=True))),
             games.count(library),
         )
+        checks = check_new_games(shop) if tally.added else []
     if as_json:
         print_json({**asdict(tally), "total": total})
     else:
         out.print(f"{import_summary(tally)} The library has {total:,}.")
+    for line in checks:
+        (err if as_json else out).print(line)
     if from_files.unread:
         raise typer.Exit(1)
