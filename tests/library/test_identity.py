@@ -6,7 +6,7 @@ import pytest
 from kibitz.library import adding, games, positions, reviews
 from kibitz.library.errors import ConflictError, MainLineError
 from kibitz.library.filters import Filter
-from kibitz.services.games import Query, find_games, keep_analysis, save_notes
+from kibitz.services.games import Query, find_games
 
 RUY = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5"
 LONG = f"{RUY} 7. Bb3 d6 8. c3 O-O 9. h3 Nb8 10. d4 Nbd7 11. Nbd2 Bb7 12. Bc2 Re8 13. Nf1 Bf8 14. Ng3 g6 15. a4 c5"
@@ -97,6 +97,10 @@ def test_a_plainer_copy_changes_nothing(library, add, pgn):
     assert (games.text(library, 1), games.row(library, 1).revision) == (noted.strip(), 1)
 
 
+def save_notes(library, number, text, revision):
+    return adding.save(library, number, games.parsed(text), revision)
+
+
 def test_a_second_window_cannot_overwrite_notes(library, add, pgn):
     add(pgn())
     assert save_notes(library, 1, pgn("1. e4 {First tab} e5 (1... c5)"), 1) == 2
@@ -109,7 +113,7 @@ def test_a_second_window_cannot_overwrite_notes(library, add, pgn):
 
 
 def test_an_analysis_is_nobodys_game_and_may_change(library, add, pgn):
-    number = keep_analysis(library, pgn()).id
+    number = adding.add_analysis(library, games.parsed(pgn()))
     assert add(pgn()) == (1, 0)
     reviews.keep(library, number, {}, 2, {"white": None, "black": None})
     save_notes(library, number, pgn("1. d4 d5", Event="Study"), 1)

@@ -10,7 +10,7 @@ import pytest
 from kibitz.errors import KibitzError
 from kibitz.formats.openings import opening_at, opening_of
 from kibitz.formats.pgn.dates import parse_date
-from kibitz.library import games, people, positions
+from kibitz.library import filters, games, people, positions
 from kibitz.library.filters import Filter
 from kibitz.services.games import Query, find_games
 
@@ -116,7 +116,8 @@ def wandering(seed):
     return game
 
 
-def test_positions_are_found_as_python_chess_finds_them(library, add):
+def test_positions_are_found_as_python_chess_finds_them(library, add, monkeypatch):
+    monkeypatch.setattr(filters, "_MOST_LOOKED_UP", 10)  # so that both ways of naming games are taken
     played, visits, boards = [wandering(seed) for seed in range(150)], defaultdict(dict), {}
     add("".join(f"{game}\n\n" for game in played))
     for number, game in enumerate(played, 1):

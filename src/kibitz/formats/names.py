@@ -17,6 +17,7 @@ _PLAIN = str.maketrans(
 )
 
 
+@lru_cache(4096)
 def name_key(name: str) -> str:
     """What two spellings of one name share, whatever their letter case and spacing."""
     return re.sub(r"[\s,]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()

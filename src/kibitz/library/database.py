@@ -14,6 +14,8 @@ from kibitz.library.schema import VERSION, create_tables, version_of
 PROFILES = "profiles"
 _PATIENCE = 120
 """Seconds to wait for another writer, which may be migrating a large library."""
+_WRITING_CACHE = 32_000
+"""In kB, at most. It holds the indices that a large import adds to."""
 _CANNOT_WRITE = {sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}
 
 
@@ -104,6 +106,7 @@ class Library:
         if self.database.in_transaction:
             yield self.database
             return
+        self.database.execute(f"PRAGMA cache_size = -{_WRITING_CACHE}")
         self.database.execute("BEGIN IMMEDIATE")
         with self.database:
             yield self.database

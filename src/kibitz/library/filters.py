@@ -1,18 +1,23 @@
 """Which games are meant."""
 
+import json
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import chess
+import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.library.database import Library, row_id
-from kibitz.library.words import word_conditions
+from kibitz.library.words import word_search
 
 Colour = Literal["white", "black"]
 Kind = Literal["game", "analysis"]
 COLOURS: tuple[Colour, Colour] = "white", "black"
 NEWEST = "ORDER BY moment DESC, id DESC"
+_MOST_LOOKED_UP = 4000
+"""For more games than this, a scan is quicker than looking each up."""
 _WINS = {"white": "1-0", "black": "0-1"}
 
 
@@ -38,6 +43,24 @@ class Filter:
     """Only games that were added after the one with this id."""
 
 
+@dataclass(frozen=True)
+class Selection:
+    """SQL on `games`, with its values."""
+
+    sql: str
+    values: list[Any]
+    total: int | None = None
+    """How many games it holds for, where that is known already."""
+
+
+def among(games: NDArray[Any]) -> Selection:
+    if len(games) <= _MOST_LOOKED_UP:
+        return Selection("id IN (SELECT value FROM json_each(?))", [json.dumps(games.tolist())], len(games))
+    is_found = np.zeros(games.max() + 1, np.uint8)
+    is_found[games] = 1
+    return Selection("substr(?, id + 1, 1) = x'01'", [is_found.tobytes()], len(games))
+
+
 def _side(wanted: Filter, colour: Colour) -> tuple[str, list[Any]]:
     other: Colour = "black" if colour == "white" else "white"
     result = {"win": _WINS[colour], "loss": _WINS[other], "draw": "1/2-1/2"}.get(wanted.result or "", wanted.result)
@@ -47,11 +70,10 @@ def _side(wanted: Filter, colour: Colour) -> tuple[str, list[Any]]:
     return f"({' AND '.join(parts) or 1})", list(parts.values())
 
 
-def conditions(library: Library, wanted: Filter) -> tuple[str, list[Any]]:
-    """SQL on `games`, with its values, for all but `wanted.board`."""
-    parts: list[tuple[str, list[Any]]] = [
-        (sql, [value]) for sql, value in word_conditions(library.database, wanted.words)
-    ]
+def selection_of(library: Library, wanted: Filter) -> Selection:
+    """For all but `wanted.board`."""
+    typed, games = word_search(library.database, wanted.words)
+    parts: list[tuple[str, list[Any]]] = [(sql, [value]) for sql, value in typed]
     if wanted.person is not None and not wanted.colour:
         (white, white_values), (black, black_values) = _side(wanted, "white"), _side(wanted, "black")
         parts.append((f"({white} OR {black})", white_values + black_values))
@@ -68,7 +90,12 @@ def conditions(library: Library, wanted: Filter) -> tuple[str, list[Any]]:
     parts += [(sql, [value]) for sql, value in simple.items() if value]
     if wanted.reviewed is not None:
         parts.append((f"id {'IN' if wanted.reviewed else 'NOT IN'} (SELECT game FROM reviews)", []))
-    return " AND ".join(sql for sql, _ in parts) or "1", [value for _, values in parts for value in values]
+    if games is not None:
+        found = among(games)
+        if not parts:
+            return found
+        parts.insert(0, (found.sql, found.values))
+    return Selection(" AND ".join(sql for sql, _ in parts) or "1", [value for _, values in parts for value in values])
 
 
 EVERYTHING = Filter()

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.formats.pgn.game import Game
 from kibitz.formats.pgn.reading import read_games
 from kibitz.library.database import Library, row_id
 from kibitz.library.errors import NotFoundError
-from kibitz.library.filters import EVERYTHING, NEWEST, Colour, Filter, Kind
+from kibitz.library.filters import EVERYTHING, NEWEST, Colour, Filter, Kind, Selection
 from kibitz.library.packing import unpack
-from kibitz.library.positions import hits_of, matching
+from kibitz.library.positions import select
 
 _LISTED = """id, moment, white, black, white_rating, black_rating, result, plies, opening, eco, time_control, speed,
     title AS event, kind, white_person, black_person, white_accuracy, black_accuracy, version AS review_version,
@@ -62,34 +63,39 @@ def _rows(library: Library, person: int | None, among: str, values: list[Any]) -
     return [GameRow(**each, reviewed=each["review_version"] is not None) for each in rows]
 
 
-def _page(library: Library, wanted: Filter, hits: NDArray[Any] | None, limit: int | None, offset: int) -> list[GameRow]:
-    condition, values = matching(library, wanted, hits)
-    among = f"SELECT id FROM games WHERE {condition} {NEWEST} LIMIT ? OFFSET ?"
-    rows = _rows(library, wanted.person, among, [*values, -1 if limit is None else limit, min(offset, 2**62)])
+def _page(
+    library: Library, wanted: Filter, chosen: Selection, hits: NDArray[Any] | None, limit: int | None, offset: int
+) -> list[GameRow]:
+    among = f"SELECT id FROM games WHERE {chosen.sql} {NEWEST} LIMIT ? OFFSET ?"
+    rows = _rows(library, wanted.person, among, [*chosen.values, -1 if limit is None else limit, min(offset, 2**62)])
     if wanted.person is not None and wanted.colour == "black":  # they may have had both sides
         rows = [each if each.colour == "black" else replace(each, colour="black") for each in rows]
     if hits is None:
         return rows
-    plies = dict(zip(hits["game"].tolist(), hits["ply"].tolist(), strict=True))
+    listed = hits[np.isin(hits["game"], [each.id for each in rows])]
+    plies = dict(zip(listed["game"].tolist(), listed["ply"].tolist(), strict=True))
     return [replace(each, ply=plies[each.id]) for each in rows]
+
+
+def _total(library: Library, chosen: Selection) -> int:
+    if chosen.total is not None:
+        return chosen.total
+    return int(library.database.execute(f"SELECT count(*) FROM games WHERE {chosen.sql}", chosen.values).fetchone()[0])
 
 
 def search(library: Library, wanted: Filter = EVERYTHING, limit: int | None = 50, offset: int = 0) -> list[GameRow]:
     """Newest first."""
-    return _page(library, wanted, None if wanted.board is None else hits_of(library, wanted), limit, offset)
+    return _page(library, wanted, *select(library, wanted), limit, offset)
 
 
 def count(library: Library, wanted: Filter = EVERYTHING) -> int:
-    if wanted.board is not None:
-        return len(hits_of(library, wanted))
-    condition, values = matching(library, wanted)
-    return int(library.database.execute(f"SELECT count(*) FROM games WHERE {condition}", values).fetchone()[0])
+    return _total(library, select(library, wanted)[0])
 
 
 def find(library: Library, wanted: Filter = EVERYTHING, limit: int = 50, offset: int = 0) -> Found:
     """`count` and `search` at once."""
-    hits = None if wanted.board is None else hits_of(library, wanted)
-    return Found(count(library, wanted) if hits is None else len(hits), _page(library, wanted, hits, limit, offset))
+    chosen, hits = select(library, wanted)
+    return Found(_total(library, chosen), _page(library, wanted, chosen, hits, limit, offset))
 
 
 def _no_game(number: int) -> NotFoundError:
@@ -120,9 +126,9 @@ def game(library: Library, number: int) -> Game:
 
 def export(library: Library, wanted: Filter = EVERYTHING) -> Iterator[str]:
     """Oldest first. A game that came without tags or a result gets them."""
-    condition, values = matching(library, wanted)
-    query = f"SELECT id, result FROM games WHERE {condition} ORDER BY moment, id"
-    for number, result in library.database.execute(query, values):  # texts come one by one, and not through a sort
+    chosen, _ = select(library, wanted)
+    query = f"SELECT id, result FROM games WHERE {chosen.sql} ORDER BY moment, id"
+    for number, result in library.database.execute(query, chosen.values):  # no text goes through the sort
         pgn = text(library, number)
         head = "" if pgn.startswith("[") else '[Event "?"]\n\n'
         tail = "" if pgn.endswith(("*", "1-0", "0-1", "1/2")) else f"\n{result}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import chess.pgn
 
-from kibitz.formats.pgn.dates import moment_of
+from kibitz.formats.pgn.dates import day_of
 from kibitz.formats.pgn.game import Game
 from kibitz.formats.pgn.writing import pgn_text
 
@@ -69,7 +69,7 @@ def _new_tags(stored: Game, copy: Game) -> dict[str, str]:
     tags = {
         name: others[name] for name in _WORTH_HAVING if _is_blank(own.get(name, "")) > _is_blank(others.get(name, ""))
     }
-    if len(moment_of({"Date": others.get("Date", "")})) > len(moment_of({"Date": own.get("Date", "")})):
+    if len(day_of(others.get("Date", ""))) > len(day_of(own.get("Date", ""))):
         tags["Date"] = others["Date"]
     return tags | ({"Result": copy.result} if stored.result == "*" != copy.result else {})
 

@@ -9,8 +9,9 @@ from typing import Any
 from kibitz.errors import FormatError
 from kibitz.files import replacing
 from kibitz.formats.pgn.game import Game
-from kibitz.library import adding, cards, documents, games, in_progress, people, reviews
+from kibitz.library import cards, documents, games, in_progress, people, reviews
 from kibitz.library.database import Library
+from kibitz.library.entries import Entry, entry_of, writing_games
 from kibitz.library.old_reviews import convert
 from kibitz.library.schema import create_tables
 
@@ -32,13 +33,13 @@ def _keep_copy(path: Path) -> None:
             old.backup(copy)
 
 
-def _entry(old: sqlite3.Row) -> adding.Entry:
+def _entry(old: sqlite3.Row) -> Entry:
     try:
-        return adding.entry_of(games.parsed(old["pgn"]))
+        return entry_of(games.parsed(old["pgn"]))
     except FormatError:
         # Should today's reader refuse what the last one took, the text is kept all the same, and can be exported.
         kept = {name: old[name] for name in ("moment", "white", "black", "result")}
-        return adding.entry_of(games.parsed('[Event "?"]\n\n*')).with_text(old["pgn"], kept)
+        return entry_of(games.parsed('[Event "?"]\n\n*')).with_text(old["pgn"], kept)
 
 
 def _move_drills(library: Library, number: int, game: Game, review: dict[str, Any]) -> None:
@@ -106,8 +107,9 @@ def migrate(library: Library, *, keep_copy: bool) -> None:
         """INSERT INTO sqlite_sequence SELECT iif(name = 'old_games', 'games', 'cards'), seq FROM sqlite_sequence
         WHERE name IN ('old_games', 'old_drills')"""
     )
-    for old in database.execute("SELECT * FROM old_games JOIN old_texts ON game = id ORDER BY id"):
-        adding.insert(database, _entry(old), old["id"])
+    with writing_games(library) as writer:
+        for old in database.execute("SELECT * FROM old_games JOIN old_texts ON game = id ORDER BY id"):
+            writer.insert(_entry(old), old["id"])
     _move_reviews(library)
     _move_notes(library)
     for table in _OLD_TABLES:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.library.database import Library, row_id
-from kibitz.library.filters import COLOURS, EVERYTHING, NEWEST, Colour, Filter, conditions
+from kibitz.library.filters import COLOURS, EVERYTHING, NEWEST, Colour, Filter, Selection, among, selection_of
 from kibitz.library.replaying import find_in, keys_along, moves_in
 from kibitz.rules.conversion import decode, position_of
 
@@ -69,11 +69,11 @@ def keys(start: chess.Board, codes: NDArray[np.uint16]) -> NDArray[np.uint64]:
 
 
 def _hits(library: Library, board: chess.Board, wanted: Filter) -> NDArray[Any]:
-    condition, values = conditions(library, replace(wanted, kind=None))
+    chosen = selection_of(library, replace(wanted, kind=None))
     cursor = library.database.cursor()
     cursor.row_factory = None
-    among = "" if condition == "1" else f"JOIN games ON id = game WHERE {condition}"
-    cursor.execute(f"SELECT line FROM lines {among}", values)
+    source = "lines" if chosen.sql == "1" else f"games CROSS JOIN lines ON game = id WHERE {chosen.sql}"
+    cursor.execute(f"SELECT line FROM {source}", chosen.values)
     found = [find_in([], board)]
     while some := cursor.fetchmany(_AT_ONCE):
         found.append(find_in([line for (line,) in some], board))
@@ -81,10 +81,12 @@ def _hits(library: Library, board: chess.Board, wanted: Filter) -> NDArray[Any]:
     return hits[(hits["is_analysis"] > 0) == (wanted.kind == "analysis")] if wanted.kind else hits
 
 
-def hits_of(library: Library, wanted: Filter) -> NDArray[Any]:
-    """For a filter with a board."""
-    assert wanted.board is not None
-    return _hits(library, wanted.board, wanted)
+def select(library: Library, wanted: Filter) -> tuple[Selection, NDArray[Any] | None]:
+    """For the whole filter. If it has a board, there is also a `Hit` for each game."""
+    if wanted.board is None:
+        return selection_of(library, wanted), None
+    hits = _hits(library, wanted.board, wanted)
+    return among(hits["game"]), hits
 
 
 def reached(library: Library, board: chess.Board, wanted: Filter = EVERYTHING) -> Reached:
@@ -115,23 +117,13 @@ def continuations(library: Library, board: chess.Board, wanted: Filter = EVERYTH
     return sorted(moves, key=lambda each: -each.games)
 
 
-def matching(library: Library, wanted: Filter, hits: NDArray[Any] | None = None) -> tuple[str, list[Any]]:
-    """SQL on `games`, with its values, for the whole filter. `hits` saves finding its position again."""
-    if wanted.board is None:
-        return conditions(library, wanted)
-    games = (hits_of(library, wanted) if hits is None else hits)["game"]
-    is_found = np.zeros(games.max(initial=0) + 1, np.uint8)
-    is_found[games] = 1
-    return "substr(?, id + 1, 1) = x'01'", [is_found.tobytes()]
-
-
 def lines(library: Library, wanted: Filter = EVERYTHING, limit: int | None = None) -> list[Line]:
     """Newest first. Analyses are left out, unless the filter asks for them."""
-    condition, values = matching(library, replace(wanted, kind=wanted.kind or "game"))
+    chosen, _ = select(library, replace(wanted, kind=wanted.kind or "game"))
     colour = "CASE ? WHEN white_person THEN 'white' WHEN black_person THEN 'black' END"
     query = f"""SELECT id, moment, result, {colour}, fen, line FROM games JOIN lines ON game = id
-        WHERE {condition} {NEWEST} LIMIT ?"""
-    rows = library.database.execute(query, [row_id(wanted.person or 0), *values, -1 if limit is None else limit])
+        WHERE {chosen.sql} {NEWEST} LIMIT ?"""
+    rows = library.database.execute(query, [row_id(wanted.person or 0), *chosen.values, -1 if limit is None else limit])
     return [
         Line(number, moment, result, side and (wanted.colour or side), fen, moves_in(line))
         for number, moment, result, side, fen, line in rows

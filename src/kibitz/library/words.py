@@ -2,12 +2,15 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
 from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.formats.names import fold, words_of
 
 MOST_WORDS = 12
+_MATCHING = "words WHERE words MATCH ?"
 _RESULTS = {"1-0": "1-0", "0-1": "0-1", "*": "*"} | dict.fromkeys(("1/2-1/2", "1/2", "0.5-0.5"), "1/2-1/2")
 _SIGNS = str.maketrans({"\u2013": "-", "\u2014": "-", ":": "-", "\u00bd": "1/2"})
 _DATE = re.compile(r"(\d{4})[-./](\d\d?)(?:[-./](\d\d?))?")
@@ -36,25 +39,34 @@ def index_text(*texts: str) -> str:
     return " ".join(map(_indexed, texts))
 
 
-def _is_known(database: sqlite3.Connection, match: str) -> bool:
-    return bool(database.execute("SELECT 1 FROM words WHERE words MATCH ? LIMIT 1", [match]).fetchone())
+def _ids(database: sqlite3.Connection, source: str, values: list[str]) -> NDArray[np.int64]:
+    """As one text, which is several times quicker than a row for each."""
+    (listed,) = database.execute(f"SELECT group_concat(rowid) FROM {source}", values).fetchone()
+    return np.fromstring(listed or "", np.int64, sep=",")
 
 
-def word_conditions(database: sqlite3.Connection, search: str) -> Iterator[tuple[str, str]]:
-    """SQL on `games`, each with one value. A word finds the words that it begins or, failing that, is part of."""
-    matches = []
+def _games_with(database: sqlite3.Connection, words: list[str]) -> NDArray[np.int64]:
+    """A word finds the words that it begins or, if there are none, those that it is part of."""
+    matches = {word: " ".join(f'"{part}"*' for part in words_of(word)[:MOST_WORDS]) for word in words}
+    if all(matches.values()) and len(found := _ids(database, _MATCHING, [" ".join(matches.values())])):
+        return found
+    probe = f"SELECT 1 FROM {_MATCHING} LIMIT 1"
+    known = {word: match for word, match in matches.items() if match and database.execute(probe, [match]).fetchone()}
+    parts = [word for word in matches if word not in known]
+    source, values = (_MATCHING, [" ".join(known.values())]) if known else ("words WHERE 1", [])
+    return _ids(database, source + " AND instr(text, ?)" * len(parts), values + parts)
+
+
+def word_search(database: sqlite3.Connection, search: str) -> tuple[list[tuple[str, str]], NDArray[np.int64] | None]:
+    """For results, dates and times, SQL on `games` with one value each. For any other words, the games' ids."""
+    conditions, words = [], []
     for word in search.encode(errors="replace").decode().split()[:MOST_WORDS]:
-        folded = _american(fold(word)).strip(",")
-        match = " ".join(f'"{part}"*' for part in words_of(folded)[:MOST_WORDS])
         if result := _RESULTS.get(word.translate(_SIGNS)):
-            yield "result = ?", result
+            conditions.append(("result = ?", result))
         elif (date := _DATE.fullmatch(word)) and int(date[2]) <= 12:
-            yield "moment GLOB ?", "-".join(f"{int(part):02}" for part in date.groups() if part) + "*"
+            conditions.append(("moment GLOB ?", "-".join(f"{int(part):02}" for part in date.groups() if part) + "*"))
         elif _TIME.fullmatch(word):
-            yield "moment GLOB ?", f"* {word}*"
-        elif match and _is_known(database, match):
-            matches.append(match)
-        elif folded:
-            yield "id IN (SELECT id FROM words_content WHERE instr(c0, ?))", folded
-    if matches:
-        yield "id IN (SELECT rowid FROM words WHERE words MATCH ?)", " ".join(matches)
+            conditions.append(("moment GLOB ?", f"* {word}*"))
+        elif folded := _american(fold(word)).strip(","):
+            words.append(folded)
+    return conditions, _games_with(database, words) if words else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from kibitz.errors import FormatError, SpecError
@@ -15,7 +14,7 @@ from kibitz.library import adding, games, people
 from kibitz.library.adding import Imported
 from kibitz.library.database import Library
 from kibitz.library.filters import Colour, Filter, Kind
-from kibitz.library.games import Found, GameRow
+from kibitz.library.games import Found
 from kibitz.services.progress import Progress
 
 PAGE = 50
@@ -151,20 +150,3 @@ def import_summary(tally: Imported) -> str:
     if tally.deleted:
         sentences.append(f"Left out {_counted(tally.deleted, 'game')} that you had deleted.")
     return " ".join(sentences)
-
-
-def _one_game(pgn: str) -> Game:
-    found = [game.detached() for game in islice(read_games(pgn.encode(errors="replace"), name="the game"), 2)]
-    if len(found) > 1:
-        raise FormatError("that text holds several games: import it instead")
-    return found[0]
-
-
-def keep_analysis(library: Library, pgn: str) -> GameRow:
-    """As a new entry, which is nobody's game."""
-    return games.row(library, adding.add_analysis(library, _one_game(pgn)))
-
-
-def save_notes(library: Library, number: int, pgn: str, revision: int) -> int:
-    """Returns the new revision. Raises ConflictError and MainLineError."""
-    return adding.save(library, number, _one_game(pgn), revision)

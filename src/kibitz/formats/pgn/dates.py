@@ -3,11 +3,13 @@
 import datetime
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from kibitz.errors import FormatError
 
 _YEAR_FIRST = re.compile(r"(\d{4})(?:\D{0,2}(\d{1,2})(?:\D{0,2}(\d{1,2}))?)?(?!\d)")
 _YEAR_LAST = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
+_TIME = re.compile(r"\d\d:\d\d:\d\d")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -24,11 +26,17 @@ def _parts(text: str) -> list[int]:
     return [int(years[0]), *months[:1], *map(int, days[: len(months[:1])])] if years else []
 
 
+@lru_cache(1024)
+def day_of(text: str) -> str:
+    """A tag's date as `2024-03-09`, or as much of its beginning as is known, so that it sorts."""
+    return "-".join(f"{part:02}" for part in _parts(text.strip()))
+
+
 def moment_of(tags: Mapping[str, str]) -> str:
-    """`2024-03-09 18:05:00`, or as much of its beginning as is known, so that it sorts."""
-    parts = _parts(tags.get("UTCDate", "").strip()) or _parts(tags.get("Date", "").strip())
-    time = re.fullmatch(r"\d\d:\d\d:\d\d", tags.get("UTCTime", tags.get("Time", "")).strip())
-    return "-".join(f"{part:02}" for part in parts) + (f" {time[0]}" if time and len(parts) == 3 else "")
+    """`2024-03-09 18:05:00`, or as much of its beginning as is known."""
+    day = day_of(tags.get("UTCDate", "")) or day_of(tags.get("Date", ""))
+    time = _TIME.fullmatch(tags.get("UTCTime", tags.get("Time", "")).strip())
+    return f"{day} {time[0]}" if time and day.count("-") == 2 else day
 
 
 def parse_date(text: str) -> str:
