@@ -55,11 +55,10 @@ def review_of(game, faults=None):
         unknown = dict.fromkeys(("cp", "mate", "best", "best_uci"))
         moves.append(
             MoveReview(
-                **known | unknown | {"usual_seconds": 8.0} | facts,
+                **known | unknown | {"usual_seconds": 8.0, "risk": 0.1} | facts,
                 chance=after,
                 lost=lost,
                 accuracy=100 - lost,
-                risk=0.1,
             )
         )
         board.push(move)
@@ -123,6 +122,14 @@ def test_haste_is_a_priority_only_if_it_brings_more_mistakes():
 
     assert games(lambda ply: 1 if ply in (4, 8, 12) else 10).priorities[0].title == "Moving too fast"
     assert "Moving too fast" not in [each.title for each in games(lambda ply: 1 if ply in (6, 10) else 10).priorities]
+
+
+def test_haste_is_not_blamed_for_positions_that_are_hard_at_any_pace():
+    clocks = [600 - sum(1 if each in (4, 8, 12) else 10 for each in range(ply % 2, ply + 1, 2)) for ply in range(30)]
+    hard = {ply: fault(45 - 3 * ply, "fork", risk=0.9) for ply in (4, 8, 12)}
+    report = report_on(played(1, hard | {16: fault(5, "pin"), 20: fault(0, "pin")}, clocks=clocks, TimeControl="600"))
+    assert report.paces[0].mistakes == 3
+    assert [each.title for each in report.priorities] == ["Fork allowed", "Pin allowed"]
 
 
 def test_won_positions_that_slip_and_lost_ones_that_are_saved():

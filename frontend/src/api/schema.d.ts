@@ -1422,6 +1422,230 @@ export interface paths {
             };
         };
     };
+    "/api/reports": {
+        parameters: {
+        };
+        /**
+         * Report
+         * @description None while the library has nobody to report on.
+         */
+        get: {
+            parameters: {
+                query?: {
+                    person?: number | null;
+                    colour?: string | null;
+                    speed?: string | null;
+                    since?: string | null;
+                    until?: string | null;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ReportView"] | null;
+                    };
+                };
+            };
+        };
+    };
+    "/api/reports/positions": {
+        parameters: {
+        };
+        /** Positions */
+        get: {
+            parameters: {
+                query?: {
+                    person?: number | null;
+                    colour?: string | null;
+                    speed?: string | null;
+                    since?: string | null;
+                    until?: string | null;
+                    by?: "all" | "theme" | "phase" | "opening" | "clock" | "pace" | "slipped" | "saved";
+                    name?: string;
+                    limit?: number;
+                    offset?: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Spots"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/reports/review": {
+        parameters: {
+        };
+        /** Review More */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Scope"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/reviews/sample": {
+        parameters: {
+        };
+        /** Sample Review */
+        post: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["SampleReview"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/reviews/{number}": {
+        parameters: {
+        };
+        /** Shown Review */
+        get: {
+            parameters: {
+                path: {
+                    number: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ShownReview"] | null;
+                    };
+                };
+            };
+        };
+        /** Start Review */
+        post: {
+            parameters: {
+                path: {
+                    number: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["ReviewRequest"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/reviews/{number}/attempt": {
+        parameters: {
+        };
+        /** Try Again */
+        post: {
+            parameters: {
+                path: {
+                    number: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["AttemptRequest"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Attempt"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/reviews/{number}/page": {
+        parameters: {
+        };
+        /** Review As Page */
+        get: {
+            parameters: {
+                query?: {
+                    side?: "white" | "black";
+                };
+                path: {
+                    number: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/reviews/{number}/pgn": {
+        parameters: {
+        };
+        /** Review As Pgn */
+        get: {
+            parameters: {
+                path: {
+                    number: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
     "/api/status": {
         parameters: {
         };
@@ -1471,6 +1695,22 @@ export interface components {
             end: string;
             /** Start */
             start: string;
+        };
+        /**
+         * Attempt
+         * @description Another try at a move of the game.
+         */
+        Attempt: {
+            /** Is Good */
+            is_good: boolean;
+            why_not: components["schemas"]["ShownMove"] | null;
+        };
+        /** AttemptRequest */
+        AttemptRequest: {
+            /** Index */
+            index: number;
+            /** Uci */
+            uci: string;
         };
         /** Briefing */
         Briefing: {
@@ -1527,6 +1767,19 @@ export interface components {
             game: components["schemas"]["GameRow"];
             /** Text */
             text: string;
+        };
+        /** ClockUse */
+        ClockUse: {
+            /** Games */
+            games: number;
+            /** In Trouble */
+            in_trouble: number;
+            /** Left */
+            left: components["schemas"]["TimeLeft"][];
+            /** Lost On Time */
+            lost_on_time: number;
+            /** Won On Time */
+            won_on_time: number;
         };
         /** CoachSwitch */
         CoachSwitch: {
@@ -1746,6 +1999,20 @@ export interface components {
             /** Until */
             until?: string | null;
         };
+        /**
+         * Focus
+         * @description The one thing to work on.
+         */
+        Focus: {
+            /** Motif */
+            motif: string | null;
+            /** Plies */
+            plies: number[];
+            /** Tip */
+            tip: string;
+            /** Title */
+            title: string;
+        };
         /** GameInPlay */
         GameInPlay: {
             /** Back To */
@@ -1859,6 +2126,26 @@ export interface components {
             place: components["schemas"]["Place"];
             /** Share */
             share: number;
+        };
+        /**
+         * Group
+         * @description Mistakes include blunders. `points` are whole games' worth of win chance lost by them.
+         */
+        Group: {
+            /** Expected */
+            expected: number;
+            /** Games */
+            games: number;
+            /** Mistakes */
+            mistakes: number;
+            /** Moves */
+            moves: number;
+            /** Name */
+            name: string;
+            /** Points */
+            points: number;
+            /** Verdict */
+            verdict: string;
         };
         /** HTTPValidationError */
         HTTPValidationError: {
@@ -1997,6 +2284,17 @@ export interface components {
         Me: {
             person: components["schemas"]["Person"] | null;
         };
+        /** Motif */
+        Motif: {
+            /** Avoided */
+            avoided: number;
+            /** Mistakes */
+            mistakes: number;
+            /** Name */
+            name: string;
+            /** Points */
+            points: number;
+        };
         /** MoveMade */
         MoveMade: {
             /** Fen */
@@ -2132,6 +2430,28 @@ export interface components {
             /** Ratings */
             ratings: number[];
         };
+        /**
+         * Period
+         * @description A run of games.
+         */
+        Period: {
+            /** Accuracy */
+            accuracy: number | null;
+            /** Blunders */
+            blunders: number;
+            /** End */
+            end: string;
+            /** Expected */
+            expected: number;
+            /** Games */
+            games: number;
+            /** Mistakes */
+            mistakes: number;
+            /** Moves */
+            moves: number;
+            /** Start */
+            start: string;
+        };
         /** Person */
         Person: {
             /** Accounts */
@@ -2179,6 +2499,15 @@ export interface components {
             start: string | null;
             /** Uci */
             uci: string[];
+        };
+        /** PlayedLike */
+        PlayedLike: {
+            /** High */
+            high: number;
+            /** Low */
+            low: number;
+            /** Rating */
+            rating: number;
         };
         /**
          * Position
@@ -2229,6 +2558,35 @@ export interface components {
             person: number;
             /** Rating */
             rating: number;
+        };
+        /** Priority */
+        Priority: {
+            /** Avoided */
+            avoided: number;
+            /**
+             * By
+             * @enum {string}
+             */
+            by: "theme" | "pace";
+            /** Earlier */
+            earlier: number | null;
+            example: components["schemas"]["Spot"];
+            /** Games */
+            games: number;
+            /** Later */
+            later: number | null;
+            /** Mistakes */
+            mistakes: number;
+            /** Motif */
+            motif: string | null;
+            /** Name */
+            name: string;
+            /** Points */
+            points: number;
+            /** Tip */
+            tip: string;
+            /** Title */
+            title: string;
         };
         /** ProfileOf */
         ProfileOf: {
@@ -2346,6 +2704,50 @@ export interface components {
             /** Move */
             move: string | null;
         };
+        /** Report */
+        Report: {
+            /** Accuracy */
+            accuracy: number | null;
+            clock_use: components["schemas"]["ClockUse"];
+            /** Clocks */
+            clocks: components["schemas"]["Group"][];
+            /** Games */
+            games: number;
+            losing: components["schemas"]["Score"];
+            /** Motifs */
+            motifs: components["schemas"]["Motif"][];
+            /** Openings */
+            openings: components["schemas"]["Group"][];
+            /** Outdated */
+            outdated: number;
+            overall: components["schemas"]["Group"];
+            /** Paces */
+            paces: components["schemas"]["Group"][];
+            /** Phases */
+            phases: components["schemas"]["Group"][];
+            /** Player */
+            player: string;
+            /** Priorities */
+            priorities: components["schemas"]["Priority"][];
+            /** Results */
+            results: components["schemas"]["Score"][];
+            score: components["schemas"]["Score"];
+            /** Themes */
+            themes: components["schemas"]["Theme"][];
+            /** Trend */
+            trend: components["schemas"]["Period"][];
+            /** Unreviewed */
+            unreviewed: number;
+            winning: components["schemas"]["Score"];
+        };
+        /** ReportView */
+        ReportView: {
+            /** Batch */
+            batch: number;
+            /** Person */
+            person: number;
+            report: components["schemas"]["Report"];
+        };
         /** Resignation */
         Resignation: {
             /**
@@ -2354,10 +2756,55 @@ export interface components {
              */
             colour: "white" | "black";
         };
+        /** ReviewRequest */
+        ReviewRequest: {
+            /**
+             * Redo
+             * @default false
+             */
+            redo?: boolean;
+        };
         /** Revision */
         Revision: {
             /** Revision */
             revision: number;
+        };
+        /** SampleReview */
+        SampleReview: {
+            /** Game */
+            game: number;
+        };
+        /**
+         * Scope
+         * @description Whose games, and which. By default the user's, or those of whoever has most.
+         */
+        Scope: {
+            /** Colour */
+            colour?: string | null;
+            /** Person */
+            person?: number | null;
+            /** Since */
+            since?: string | null;
+            /** Speed */
+            speed?: string | null;
+            /** Until */
+            until?: string | null;
+        };
+        /**
+         * Score
+         * @description Of games that have a result.
+         */
+        Score: {
+            /** Draws */
+            draws: number;
+            /** Games */
+            games: number;
+            /** Losses */
+            losses: number;
+            /** Name */
+            name: string;
+            /** Wins */
+            wins: number;
         };
         /** ScoresQuestion */
         ScoresQuestion: {
@@ -2419,6 +2866,97 @@ export interface components {
             share: number;
             trap: components["schemas"]["Trap"];
         };
+        /** ShownMove */
+        ShownMove: {
+            /** Best */
+            best: string | null;
+            /** Better Line */
+            better_line: string[];
+            /** Better Uci */
+            better_uci: string | null;
+            /** Chance */
+            chance: number;
+            /** Colour */
+            colour: string;
+            /** Cp */
+            cp: number | null;
+            /** Fen */
+            fen: string;
+            /** Judgement */
+            judgement: string | null;
+            /** Label */
+            label: string;
+            /** Mate */
+            mate: number | null;
+            /** More */
+            more: components["schemas"]["Part"][][];
+            /** Quality */
+            quality: string;
+            /** Reasons */
+            reasons: components["schemas"]["ShownReason"][];
+            /** Refutation */
+            refutation: string[];
+            /** Repeats */
+            repeats: number | null;
+            /** San */
+            san: string;
+            /** Summary */
+            summary: components["schemas"]["Part"][];
+            /** Threat */
+            threat: string | null;
+            /** Uci */
+            uci: string;
+        };
+        /** ShownReason */
+        ShownReason: {
+            /** Arrows */
+            arrows: components["schemas"]["Arrow"][];
+            /** Kind */
+            kind: string;
+            /** Line */
+            line: string[];
+            /** Parts */
+            parts: components["schemas"]["Part"][];
+            /** Shown */
+            shown: number;
+            /** Squares */
+            squares: string[];
+            /** Title */
+            title: string;
+        };
+        /** ShownReview */
+        ShownReview: {
+            /** Is Current */
+            is_current: boolean;
+            /** Key Moments */
+            key_moments: number[];
+            /** Moves */
+            moves: components["schemas"]["ShownMove"][];
+            /** Stops */
+            stops: {
+                [key: string]: number[];
+            };
+            summary: components["schemas"]["Summary"];
+        };
+        /** Side */
+        Side: {
+            /** Accuracy */
+            accuracy: number | null;
+            focus: components["schemas"]["Focus"] | null;
+            /** Name */
+            name: string;
+            /** Phases */
+            phases: {
+                [key: string]: number;
+            };
+            played_like: components["schemas"]["PlayedLike"] | null;
+            /** Qualities */
+            qualities: {
+                [key: string]: number;
+            };
+            /** Rating */
+            rating: number | null;
+        };
         /** SiteAccount */
         SiteAccount: {
             /**
@@ -2428,6 +2966,43 @@ export interface components {
             site: "lichess" | "chess.com";
             /** User */
             user: string;
+        };
+        /**
+         * Spot
+         * @description A move to look at.
+         */
+        Spot: {
+            /** Better Uci */
+            better_uci: string | null;
+            /** Colour */
+            colour: string;
+            /** Date */
+            date: string;
+            /** Fen */
+            fen: string;
+            /** Game */
+            game: number;
+            /** Judgement */
+            judgement: string | null;
+            /** Label */
+            label: string;
+            /** Lost */
+            lost: number;
+            /** Opponent */
+            opponent: string;
+            /** Ply */
+            ply: number;
+            /** Text */
+            text: string;
+            /** Uci */
+            uci: string;
+        };
+        /** Spots */
+        Spots: {
+            /** Spots */
+            spots: components["schemas"]["Spot"][];
+            /** Total */
+            total: number;
         };
         /** Status */
         Status: {
@@ -2456,6 +3031,19 @@ export interface components {
             trap: components["schemas"]["Trap"] | null;
             /** Uci */
             uci: string;
+        };
+        /** Summary */
+        Summary: {
+            black: components["schemas"]["Side"];
+            /** Book Plies */
+            book_plies: number;
+            /** Opening */
+            opening: string | null;
+            /** Story */
+            story: string[];
+            /** Timings */
+            timings: (components["schemas"]["Timing"] | null)[];
+            white: components["schemas"]["Side"];
         };
         /** TakeBack */
         TakeBack: {
@@ -2525,6 +3113,47 @@ export interface components {
              * @default 1500
              */
             rating: number;
+        };
+        /** Theme */
+        Theme: {
+            /** Avoided */
+            avoided: number;
+            /** Games */
+            games: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "allowed" | "missed" | "positional" | "deep";
+            /** Mistakes */
+            mistakes: number;
+            /** Motif */
+            motif: string | null;
+            /** Points */
+            points: number;
+            /** Title */
+            title: string;
+        };
+        /**
+         * TimeLeft
+         * @description Mean shares of the starting time.
+         */
+        TimeLeft: {
+            /** Move */
+            move: number;
+            /** Opponent */
+            opponent: number;
+            /** Own */
+            own: number;
+        };
+        /** Timing */
+        Timing: {
+            /** Left */
+            left: number;
+            /** Pace */
+            pace: ("haste" | "time trouble") | null;
+            /** Seconds */
+            seconds: number;
         };
         /** Trap */
         Trap: {

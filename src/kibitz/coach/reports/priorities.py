@@ -40,7 +40,8 @@ class Priority:
     @property
     def text(self) -> str:
         mistakes = f"{self.mistakes} mistake{'s' * (self.mistakes != 1)} in {self.games} game{'s' * (self.games != 1)}"
-        return f"{mistakes} cost {self.points:.1f} points. Your peers avoid {self.avoided:.0%} of them."
+        extra = " more than at another pace" if self.by == "pace" else ""
+        return f"{mistakes} cost {self.points:.1f} points{extra}. Your peers avoid {self.avoided:.0%} of them."
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,13 @@ def _themes(turns: list[Turn]) -> Iterator[_Candidate]:
 
 
 def _habits(turns: list[Turn]) -> Iterator[_Candidate]:
-    """A pace is charged only with the mistakes beyond those that the player makes at any other."""
+    """A pace is charged only with the mistakes beyond those that the player makes otherwise, at the same risk."""
     for pace, (title, tip) in HABITS.items():
         inside, outside = [turn for turn in turns if turn.pace == pace], [turn for turn in turns if turn.pace != pace]
         mistakes = [turn for turn in inside if is_mistake(turn.move)]
-        if len(mistakes) >= LEAST_OF_A_HABIT and outside:
-            usual = len(inside) * fmean(is_mistake(turn.move) for turn in outside)
+        risk, other_risk = (sum(turn.move.risk for turn in each) for each in (inside, outside))
+        if len(mistakes) >= LEAST_OF_A_HABIT and other_risk:
+            usual = risk * sum(is_mistake(turn.move) for turn in outside) / other_risk
             points = round(points_of(turn.move for turn in mistakes) * (1 - usual / len(mistakes)), 2)
             if points > 0:
                 yield _Candidate(title, "pace", pace, None, tip, mistakes, points)

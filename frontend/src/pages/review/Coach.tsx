@@ -1,0 +1,111 @@
+// The card beside the board: what the coach says of the position that is shown.
+import { ChevronRight, Footprints, Undo2 } from "lucide-preact";
+import type { Schema } from "@/api";
+import { placeOf, type Study } from "@/study";
+import { Button, capitalised } from "@/ui";
+import { Explanation } from "./Explanation";
+import { durationText, PACES } from "./GameCharts";
+import { MoveLink, Story } from "./Overview";
+import type { ShownLine } from "./useShownLine";
+
+interface Props {
+  study: Study;
+  review: Schema<"ShownReview">;
+  line: ShownLine;
+  onWalk: () => void;
+}
+
+function Introduction({ study, review, line, onWalk }: Props) {
+  const side = study.orientation.value;
+  return (
+    <>
+      <h2>How it went</h2>
+      <Story review={review} onPly={line.goToPly} />
+      {review.stops[side]?.length ? (
+        <Button kind="primary" icon={Footprints} onClick={onWalk}>
+          Try {capitalised(side)}'s mistakes again
+        </Button>
+      ) : null}
+    </>
+  );
+}
+
+function Variation({ study, line }: Props) {
+  return (
+    <>
+      <h2>Your variation</h2>
+      <p class="dim">It is saved with the game. The engine below says what it thinks of it.</p>
+      <Button icon={Undo2} onClick={() => line.goToPly(Number(placeOf(study).ply) + 1)}>
+        Back to the game
+      </Button>
+    </>
+  );
+}
+
+function Remarks({ study, review, line }: Props) {
+  const [move, timing] = [review.moves[line.ply - 1], review.summary.timings[line.ply - 1]];
+  if (!move) return null;
+  const keep = study.aside && (
+    <Button size="small" title="Add this line to the game's variations" onClick={() => study.keepAside()}>
+      Keep
+    </Button>
+  );
+  return (
+    <>
+      <Explanation move={move} preview={line.preview} onPreview={line.showLine} lineActions={keep} />
+      {move.repeats !== null && (
+        <p class="small dim">
+          The same lesson as <MoveLink moves={review.moves} index={move.repeats} onPly={line.goToPly} />
+        </p>
+      )}
+      {timing && (
+        <p class="small dim">
+          Played in {durationText(timing.seconds)}
+          {timing.pace && move.judgement ? `, ${PACES[timing.pace]},` : ""} with {durationText(timing.left)} left.
+        </p>
+      )}
+    </>
+  );
+}
+
+function KeyMoments({ review, line }: Props) {
+  const next = review.key_moments.find((index) => index + 1 > line.ply);
+  if (review.key_moments.length === 0) return null;
+  return (
+    <nav class="key-moments" aria-label="Key moments">
+      <div class="grow">
+        <span class="stat-label">Key moments </span>
+        {review.key_moments.map((index) => (
+          <MoveLink
+            key={index}
+            moves={review.moves}
+            index={index}
+            onPly={line.goToPly}
+            isCurrent={index + 1 === line.ply}
+          />
+        ))}
+      </div>
+      <Button
+        size="small"
+        icon={ChevronRight}
+        label="Next key moment"
+        disabled={next === undefined}
+        onClick={() => line.goToPly((next ?? 0) + 1)}
+        repeat
+      />
+    </nav>
+  );
+}
+
+export function Coach(props: Props) {
+  const { ply } = props.line;
+  const Content = ply > 0 ? Remarks : ply === 0 ? Introduction : Variation;
+  return (
+    <section class="card coach" aria-label="The coach">
+      <div class="stack coach-words" aria-live="polite">
+        <Content {...props} />
+      </div>
+      <KeyMoments {...props} />
+    </section>
+  );
+}
