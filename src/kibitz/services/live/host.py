@@ -176,7 +176,7 @@ class Host:
             return
         if game.record.unchecked:
             found = blunder_in(self._shop, game)
-            self.table.change(game.number, lambda now: now.hear_coach(found and found.stored()), fen)
+            self.table.change(game.number, lambda now: now.hear_coach(found.stored() if found else None), fen)
         elif game.record.offer == game.user:
             accepts = player.accepts_draw(game.board, not game.user, _context(game))
             self.table.change(game.number, lambda now: now.hear_answer(accepts), fen)
