@@ -63,8 +63,9 @@ class Library:
         self.database = _connect(address)
         try:
             if version_of(self.database, self.path) < VERSION:
-                self.database.execute("PRAGMA journal_mode = WAL")
                 self._upgrade(keep_copy=True)
+            with suppress(sqlite3.OperationalError):  # this does not wait for others, so a later opening may do it
+                self.database.execute("PRAGMA journal_mode = WAL")
             self.database.execute("PRAGMA foreign_keys = ON")
         except BaseException:
             self.database.close()

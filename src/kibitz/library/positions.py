@@ -99,7 +99,8 @@ def reached(library: Library, board: chess.Board, wanted: Filter = EVERYTHING) -
     if "black" in colours:
         sides[len(hits) - len(found[-1]) :] = 1
     _, order = np.unique(hits["game"], return_index=True)  # somebody may have had both sides of a game
-    return Reached(*(hits[name][order] for name in ("game", "ply", "code", "result")), sides[order])
+    hits = hits[order]
+    return Reached(hits["game"], hits["ply"], hits["code"], hits["result"], sides[order])
 
 
 def continuations(library: Library, board: chess.Board, wanted: Filter = EVERYTHING) -> list[Continuation]:
