@@ -123,3 +123,9 @@ def test_an_analysis_is_nobodys_game_and_may_change(library, add, pgn):
     assert [row.id for row in games.search(library, Filter(board=after, words="study"))] == [number]
     assert find_games(library, Query(name="ana")).total == 1
     assert [each.games for each in positions.continuations(library, chess.Board())] == [1]
+
+
+def test_notes_are_taken_from_a_copy_on_one_line(library, add, pgn):
+    add(pgn())
+    add(pgn("1. e4 {Best by test [%clk 0:05:00]} e5").replace("\n", " "))
+    assert games.game(library, 1).to_game().next().comments == ["[%clk 0:05:00] Best by test"]

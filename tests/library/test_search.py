@@ -80,6 +80,7 @@ def test_filters_combine(find):
     ("field", "message"),
     [
         ({"name": "perez"}, "Pérez, Ana"),
+        ({"name": "\udcff"}, "no game is by"),
         ({"colour": "red"}, "white or black"),
         ({"result": "2-0"}, "win, draw or loss"),
         ({"speed": "fast"}, "blitz"),

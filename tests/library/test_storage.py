@@ -162,17 +162,17 @@ def test_a_library_that_cannot_be_written_is_listed_and_exported(old_library, ho
     done = python(
         f"""
 import ctypes, os, resource
-from kibitz.library import database, games
+from kibitz.apps.cli.main import build
+command = build(["library"])
 if {disk == "full"}:
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 elif os.geteuid() == 0:  # root may write anywhere, until this process gives up its capabilities
     assert ctypes.CDLL(None).capset((ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()) == 0
-with database.Library() as library:
-    print(len(games.search(library)), "".join(games.export(library)).count("[Event"))
-    games.delete(library, 1)"""
+for flags in (["--json"], ["--export", "/dev/stdout"], ["--delete", "1"]):
+    command(["library", *flags], standalone_mode=False)"""
     )
     home.chmod(0o700)
-    assert done.stdout.split() == ["6" if state == "old" else "5"] * 2, done.stderr
+    assert done.stdout.count('"id"') == done.stdout.count("[Event") == (6 if state == "old" else 5), done.stderr
     assert "read-only or full" in done.stderr.splitlines()[-1]
 
 

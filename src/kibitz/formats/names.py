@@ -17,17 +17,22 @@ _PLAIN = str.maketrans(
 )
 
 
+def _whole(text: str) -> str:
+    """A stray byte in a command's arguments arrives as half a character, which SQLite refuses."""
+    return text.encode(errors="replace").decode()
+
+
 @lru_cache(4096)
 def name_key(name: str) -> str:
     """What two spellings of one name share, whatever their letter case and spacing."""
-    return re.sub(r"[\s,]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
+    return re.sub(r"[\s,]+", " ", unicodedata.normalize("NFKC", _whole(name))).strip().casefold()
 
 
 def fold(text: str) -> str:
     """As it is typed in a hurry: with no case, accents or apostrophes."""
     if text.isascii():
         return text.lower().replace("'", "").replace("`", "")
-    letters = unicodedata.normalize("NFKD", text.translate(_PLAIN)).casefold().translate(_PLAIN)
+    letters = unicodedata.normalize("NFKD", _whole(text).translate(_PLAIN)).casefold().translate(_PLAIN)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

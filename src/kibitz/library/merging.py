@@ -10,10 +10,12 @@ from kibitz.formats.pgn.game import Game
 from kibitz.formats.pgn.writing import pgn_text
 
 _WORTH_HAVING = "Event", "Site", "Round", "WhiteElo", "BlackElo", "TimeControl", "UTCDate", "UTCTime", "Termination"
-_COMMAND = re.compile(r"\[%(\w+)\s[^\]]*\]")
+_COMMAND = re.compile(r"\[%(\w+)\s[^\[\]]*\]")
 _ONE_A_MOVE = "clk", "emt", "eval", "timestamp"
-_TAG_LINES = re.compile(r"(?:\s*\[[^\n]*\])*")
+_TAG_LINES = re.compile(r'(?:\s*\[\w+\s*"[^\n]*?"\s*\])*')
 _NOTE = re.compile(r"[^\w\s.=+#/*-]|[=+-]{2}|\s=")
+_MOST_COMMENTS = 20
+"""On one move. More are compared as one."""
 _MOVE_GLYPHS = frozenset(range(1, 7))
 
 
@@ -23,20 +25,25 @@ class Merged:
     has_new_notes: bool
 
 
+def _prose(comment: str) -> str:
+    return " ".join(_COMMAND.sub(" ", comment).split())
+
+
+def _command_key(command: re.Match[str]) -> str:
+    """A move has one clock and one evaluation, but any number of arrows."""
+    return command[1] if command[1] in _ONE_A_MOVE else command[0]
+
+
 def _add_comments(own: list[str], others: list[str]) -> bool:
-    count = len(own)
-    for comment in others:
-        known = " ".join(own)
-
-        def unless_known(command: re.Match[str], known: str = known) -> str:
-            return "" if (f"[%{command[1]} " if command[1] in _ONE_A_MOVE else command[0]) in known else command[0]
-
-        rest = " ".join(_COMMAND.sub(unless_known, comment).split())
-        prose = " ".join(_COMMAND.sub("", comment).split())
-        if f" {prose} " in f" {' '.join(_COMMAND.sub('', known).split())} ":
-            rest = " ".join(command[0] for command in _COMMAND.finditer(rest))
-        if rest:
-            own.append(rest)
+    """Programs join and split comments as they like, so one is known if it stands anywhere in those of the move."""
+    count, known = len(own), " ".join(own)
+    commands, prose = set(map(_command_key, _COMMAND.finditer(known))), f" {_prose(known)} "
+    for comment in others if len(others) <= _MOST_COMMENTS else [" ".join(others)]:
+        new = [command[0] for command in _COMMAND.finditer(comment) if _command_key(command) not in commands]
+        if (said := _prose(comment)) and f" {said} " not in prose:
+            new.append(said)
+        if new:
+            own.append(" ".join(new))
     return len(own) > count
 
 

@@ -1,6 +1,7 @@
 """From version 1 of the library to version 2. Every game, drill and attempt keeps its id, or its order."""
 
 import json
+import logging
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -17,6 +18,7 @@ from kibitz.library.schema import create_tables
 
 _OLD_TABLES = "attempts", "drills", "reviews", "texts", "notes", "games"
 _OLD_INDICES = "games_by_moment", "games_by_white", "games_by_black", "drills_by_player", "attempts_by_drill"
+_MANY_GAMES = 5000
 _IN_PLAY = "game in play"
 
 
@@ -95,6 +97,8 @@ def _move_notes(library: Library) -> None:
 def migrate(library: Library, *, keep_copy: bool) -> None:
     """Within the caller's transaction."""
     database = library.database
+    if (count := database.execute("SELECT count(*) FROM games").fetchone()[0]) > _MANY_GAMES:
+        logging.getLogger(__name__).warning(f"Bringing the library's {count:,} games up to date. This takes a while.")
     if keep_copy:
         _keep_copy(library.path)
     for index in _OLD_INDICES:

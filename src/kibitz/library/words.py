@@ -60,7 +60,7 @@ def _games_with(database: sqlite3.Connection, words: list[str]) -> NDArray[np.in
 def word_search(database: sqlite3.Connection, search: str) -> tuple[list[tuple[str, str]], NDArray[np.int64] | None]:
     """For results, dates and times, SQL on `games` with one value each. For any other words, the games' ids."""
     conditions, words = [], []
-    for word in search.encode(errors="replace").decode().split()[:MOST_WORDS]:
+    for word in search.split()[:MOST_WORDS]:
         if result := _RESULTS.get(word.translate(_SIGNS)):
             conditions.append(("result = ?", result))
         elif (date := _DATE.fullmatch(word)) and int(date[2]) <= 12:

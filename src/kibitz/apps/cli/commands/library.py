@@ -1,5 +1,6 @@
 """`kibitz library` and `kibitz people`."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,7 @@ from kibitz.apps.cli.console import err, out, print_json, print_table
 from kibitz.apps.cli.parameters import Force, Json
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.errors import SpecError
-from kibitz.files import check_output, is_stream, write_text
+from kibitz.files import check_output, is_stream, streaming, write_text
 from kibitz.library import people
 from kibitz.library.database import Library
 from kibitz.library.games import Found
@@ -21,6 +22,14 @@ app = typer.Typer()
 
 Date = Annotated[str | None, typer.Option(metavar="DATE", help="Such as 2024-03-09, 2024-03 or 2024, which counts.")]
 Limit = Annotated[int, typer.Option(min=1, max=10**9, help="How many to list.")]
+
+
+def _write(path: Path, texts: Iterable[str]) -> None:
+    if is_stream(path):  # with no draft, for which a full disk would have no room
+        with streaming(path) as file:
+            file.writelines(texts)
+    else:
+        write_text(path, texts)
 
 
 def _list_games(found: Found, as_json: bool) -> None:
@@ -64,7 +73,7 @@ def list_games(
     say = err.print if as_json or (export and is_stream(export)) else out.print
     with compile_progress(), Library() as library:
         if export:
-            write_text(export, export_games(library, query))
+            _write(export, export_games(library, query))
             say(f"Wrote {find_games(library, query, 0).total:,} games to {export}")
         if delete:
             delete_games(library, delete)
