@@ -230,6 +230,16 @@ def model():
     return HumanModel()
 
 
+def test_the_one_thing_to_work_on_is_what_peers_would_have_seen(model):
+    game = game_of()
+    faults = {
+        14: fault(10, "deflection", avoided_by=0.1),
+        15: fault(50),
+        20: fault(25, "hanging piece", avoided_by=0.9),
+    }
+    assert summarise(game, review_of(game, faults), model).white.focus.title == "Hanging piece"
+
+
 def test_the_summary_of_a_game(model):
     game = game_of(White="Ann", WhiteElo="1500")
     summary = summarise(game, review_of(game, {14: fault(35, "pin"), 20: fault(0), 24: fault(0, "fork")}), model)

@@ -88,11 +88,15 @@ def _accuracy(turns: list[Turn]) -> float:
 
 
 def _focus(turns: list[Turn]) -> Focus | None:
-    subjects = sorted(by_subject(turns).items(), key=lambda item: item[0].motif is None)
+    """What cost most, as far as peers would have avoided it: what nobody sees is a poor lesson."""
+    subjects = by_subject(turns)
     if not subjects:
         return None
-    subject, mistakes = subjects[0]
-    return Focus(subject.title, subject.motif, subject.tip, [turn.index + 1 for turn in mistakes])
+    subject = max(
+        subjects,
+        key=lambda each: (bool(each.motif), sum(turn.move.lost * turn.move.avoided for turn in subjects[each])),
+    )
+    return Focus(subject.title, subject.motif, subject.tip, [turn.index + 1 for turn in subjects[subject]])
 
 
 def _side(game: Game, review: Review, colour: chess.Color, model: HumanModel) -> Side:

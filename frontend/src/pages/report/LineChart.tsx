@@ -1,6 +1,6 @@
 import { extent } from "d3-array";
 import { scaleLinear } from "d3-scale";
-import { curveMonotoneX, line } from "d3-shape";
+import { line } from "d3-shape";
 import { useWidth } from "@/pages/review/useWidth";
 
 const HEIGHT = 170;
@@ -30,9 +30,7 @@ export function LineChart({ label, names, series, format, fromZero }: Props) {
   const path = line<number | null>(
     (_, index) => x(index),
     (value) => y(value ?? 0),
-  )
-    .defined((value) => value !== null)
-    .curve(curveMonotoneX);
+  ).defined((value) => value !== null);
   const last = names.length - 1;
   const allFit = names.join("").length * 11 < width;
   return (

@@ -24,7 +24,8 @@ function PriorityCard({ priority, rank, person }: { priority: Priority; rank: nu
           <span class="rank">{rank}</span> {title}
         </h3>
         <p class="small dim">
-          {points.toFixed(1)} {by === "pace" && "extra"} points lost in {counted(games, "game")}. Peers avoid {percent(avoided)} of these.
+          {points.toFixed(1)} {by === "pace" && "extra"} points lost in {counted(games, "game")}. Peers avoid{" "}
+          {percent(avoided)} of these.
         </p>
         <Change priority={priority} />
       </div>

@@ -11,6 +11,8 @@ import { Clock, Conversion, Figures, Openings, Phases, Themes, Trend } from "./S
 import "@/pages/review/sides.css";
 import "./report.css";
 
+const FEW_GAMES = 60;
+
 function NoGames() {
   return (
     <Card>
@@ -72,8 +74,9 @@ function Overview() {
   const view = load.data;
   const job = useJob(`review games of ${view?.person}`);
 
-  // The report grows with each game of a batch, whoever started it, and once more when the batch ends.
-  useLayoutEffect(() => (job ? load.reload : undefined), [job?.id, job?.status]);
+  // It is fetched again when a batch ends, whoever started it, and after each game while one game changes much.
+  const step = view && view.report.games < FEW_GAMES && job?.status;
+  useLayoutEffect(() => (job ? load.reload : undefined), [job?.id, step]);
 
   async function reviewMore() {
     const started = await api.post("/api/reports/review", { ...scope, person: view?.person });

@@ -1,6 +1,7 @@
 // The report's cards, after the three things to work on.
 import { max } from "d3-array";
 import { Target } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { Link } from "wouter-preact";
 import type { Schema } from "@/api";
 import { addressOf, Button, Card, capitalised, counted, percent, Stat, useQuery } from "@/ui";
@@ -10,6 +11,7 @@ import { Bar, type By, dateText, practiceAddress, type Report, ResultBar, SpotsL
 type Group = Schema<"Group">;
 
 const TONES: Record<string, string> = { "worse than peers": "bad", "better than peers": "good" };
+const FIRST_THEMES = 6;
 const KINDS = [
   { kinds: ["allowed"], title: "Tactics allowed" },
   { kinds: ["missed"], title: "Tactics missed" },
@@ -45,7 +47,35 @@ export function Figures({ report }: { report: Report }) {
   );
 }
 
+function ThemeRow({ theme, most, person }: { theme: Schema<"Theme">; most: number; person: number }) {
+  const { title, motif, mistakes, points } = theme;
+  return (
+    <div class="row nowrap">
+      <div class="grow stack tight">
+        <div class="report-label">
+          <SpotsLink by="theme" name={title}>
+            {title}
+          </SpotsLink>
+          <span class="small dim number">
+            {mistakes}× · {points.toFixed(1)} points
+          </span>
+        </div>
+        <Bar value={points / most} />
+      </div>
+      <Button
+        kind="quiet"
+        size="small"
+        class="no-print"
+        icon={Target}
+        label={`Practise: ${title}`}
+        href={practiceAddress(person, motif)}
+      />
+    </div>
+  );
+}
+
 export function Themes({ themes, person }: { themes: Report["themes"]; person: number }) {
+  const [isWhole, setWhole] = useState(false);
   const most = max(themes, ({ points }) => points) || 1;
   return (
     <div class="grid">
@@ -54,29 +84,14 @@ export function Themes({ themes, person }: { themes: Report["themes"]; person: n
         return (
           <Card key={title} title={title}>
             {own.length === 0 && <p class="dim">None in these games.</p>}
-            {own.map(({ title, motif, mistakes, points }) => (
-              <div key={title} class="row nowrap">
-                <div class="grow stack tight">
-                  <div class="row between nowrap">
-                    <SpotsLink by="theme" name={title}>
-                      {title}
-                    </SpotsLink>
-                    <span class="small dim number">
-                      {mistakes}× · {points.toFixed(1)} points
-                    </span>
-                  </div>
-                  <Bar value={points / most} />
-                </div>
-                <Button
-                  kind="quiet"
-                  size="small"
-                  class="no-print"
-                  icon={Target}
-                  label={`Practise: ${title}`}
-                  href={practiceAddress(person, motif)}
-                />
-              </div>
+            {own.slice(0, isWhole ? undefined : FIRST_THEMES).map((theme) => (
+              <ThemeRow key={theme.title} theme={theme} most={most} person={person} />
             ))}
+            {!isWhole && own.length > FIRST_THEMES && (
+              <Button kind="quiet" size="small" onClick={() => setWhole(true)}>
+                Show {own.length - FIRST_THEMES} more
+              </Button>
+            )}
           </Card>
         );
       })}
@@ -84,9 +99,17 @@ export function Themes({ themes, person }: { themes: Report["themes"]; person: n
   );
 }
 
+interface GroupsProps {
+  by: By;
+  groups: Group[];
+  /** All the groups of the card, whose bars share one scale. */
+  among?: Group[];
+  nameOf?: (name: string) => string;
+}
+
 /** Mistakes a move, with a mark for what peers make in the same positions. */
-function Groups({ by, groups, nameOf = capitalised }: { by: By; groups: Group[]; nameOf?: (name: string) => string }) {
-  const most = max(groups, (each) => Math.max(each.mistakes, each.expected) / each.moves) || 1;
+function Groups({ by, groups, among = groups, nameOf = capitalised }: GroupsProps) {
+  const most = max(among, (each) => Math.max(each.mistakes, each.expected) / each.moves) || 1;
   return (
     <>
       {groups.map(({ name, moves, mistakes, expected, verdict }) => (
@@ -133,7 +156,7 @@ export function Trend({ trend }: { trend: Report["trend"] }) {
     { name: "Peers", values: trend.map((each) => inHundred(each.expected, each.moves)), isReference: true },
   ];
   const accuracy = [{ name: "Accuracy", values: trend.map((each) => each.accuracy) }];
-  const size = <span class="small dim">{counted(Math.round(trend[0]?.games ?? 1), "game")} a point</span>;
+  const size = <span class="small dim">Each dot is {counted(trend[0]?.games ?? 1, "game")}</span>;
   return (
     <div class="grid report-pair">
       <Card title="Mistakes over time" actions={size}>
@@ -257,6 +280,7 @@ export function Openings({ report }: { report: Report }) {
 export function Clock({ report }: { report: Report }) {
   const { games, in_trouble: inTrouble, lost_on_time: lost, won_on_time: won, left } = report.clock_use;
   if (games === 0 && report.clocks.length === 0) return null;
+  const among = [...report.paces, ...report.clocks];
   const series = [
     { name: `${report.player}'s time left`, values: left.map(({ own }) => own) },
     { name: "Opponents'", values: left.map(({ opponent }) => opponent), isReference: true },
@@ -278,9 +302,9 @@ export function Clock({ report }: { report: Report }) {
         )}
       </Card>
       <Card title="Mistakes and the clock">
-        <Groups by="pace" groups={report.paces} nameOf={(name) => `In ${name}`} />
+        <Groups by="pace" groups={report.paces} among={among} nameOf={(name) => `In ${name}`} />
         {report.paces.length > 0 && <hr />}
-        <Groups by="clock" groups={report.clocks} nameOf={(name) => `${capitalised(name)} left`} />
+        <Groups by="clock" groups={report.clocks} among={among} nameOf={(name) => `${capitalised(name)} left`} />
       </Card>
     </div>
   );

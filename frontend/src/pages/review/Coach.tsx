@@ -68,7 +68,7 @@ function Remarks({ study, review, line }: Props) {
   );
 }
 
-function KeyMoments({ review, line }: Props) {
+function KeyMoments({ study, review, line, onWalk }: Props) {
   const next = review.key_moments.find((index) => index + 1 > line.ply);
   if (review.key_moments.length === 0) return null;
   return (
@@ -85,6 +85,9 @@ function KeyMoments({ review, line }: Props) {
           />
         ))}
       </div>
+      {line.ply !== 0 && review.stops[study.orientation.value]?.length ? (
+        <Button size="small" icon={Footprints} label="Try the mistakes again" onClick={onWalk} />
+      ) : null}
       <Button
         size="small"
         icon={ChevronRight}

@@ -81,9 +81,17 @@ export function Explanation(props: Props) {
   const reasons = move.reasons.filter(({ line }) => line.length > 0);
   return (
     <div class="explanation">
-      <h2 class={classes("verdict", move.quality)}>
-        {labelOf(move)} <span>{lookOf(move.quality).name}</span>
-      </h2>
+      <div class="row between nowrap">
+        {" "}
+        <h2 class={classes("verdict", move.quality)}>
+          {labelOf(move)} <span>{lookOf(move.quality).name}</span>
+        </h2>
+        {move.more.length > 0 && (
+          <Button size="small" kind="quiet" class="nowrap" onClick={() => setOpen(!isOpen)} repeat>
+            {isOpen ? "Say less" : "Say more"}
+          </Button>
+        )}
+      </div>
       {move.summary.length ? <Sentence {...props} parts={move.summary} /> : <p class="dim">{plainWords(move)}</p>}
       {isOpen && move.more.map((parts, index) => <Sentence key={index} {...props} parts={parts} />)}
       {preview && <Line {...props} preview={preview} />}
@@ -108,11 +116,6 @@ export function Explanation(props: Props) {
           {better && (
             <Button size="small" onClick={() => onPreview({ line: move.better_line, at: 1 })}>
               Show {better}
-            </Button>
-          )}
-          {move.more.length > 0 && (
-            <Button size="small" kind="quiet" onClick={() => setOpen(!isOpen)} repeat>
-              {isOpen ? "Say less" : "Say more"}
             </Button>
           )}
         </div>

@@ -51,6 +51,10 @@ class Played:
         return outcome_of(self.colour, self.game.result)
 
     @cached_property
+    def opening_name(self) -> str:
+        return opening_name(self.opening, self.colour)
+
+    @cached_property
     def timings(self) -> list[Timing | None]:
         return timings(self.game, self.review)
 

@@ -13,7 +13,7 @@ from kibitz.coach.timing import Pace
 PRIORITIES = 3
 LEAST_OF_A_HABIT = 3
 LEAST_FOR_CHANGE = 10
-"""Games, before their earlier half is compared with their later."""
+"""Games, and mistakes of one kind, before the earlier half of the games is compared with the later."""
 HABITS: dict[Pace, tuple[str, str]] = {
     "haste": ("Moving too fast", "When you have time, look at every check, capture and threat before you let go."),
     "time trouble": ("Time trouble", "Play known openings and plain recaptures quickly, to keep time for the end."),
@@ -75,7 +75,7 @@ def _habits(turns: list[Turn]) -> Iterator[_Candidate]:
 
 
 def _change(games: list[Played], mistakes: list[Turn]) -> tuple[float | None, float | None]:
-    if len(games) < LEAST_FOR_CHANGE:
+    if min(len(games), len(mistakes)) < LEAST_FOR_CHANGE:
         return None, None
     newer = {played.number for played in games[: len(games) // 2]}
     later = sum(turn.played.number in newer for turn in mistakes)

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Literal
 
 from kibitz.coach.reports.groups import Group, group_of, points_of, split
-from kibitz.coach.reports.played import Outcome, Played, Turn, is_mistake, opening_name
+from kibitz.coach.reports.played import Outcome, Played, Turn, is_mistake
 from kibitz.coach.reports.priorities import HABITS, Priority, priorities_of
 from kibitz.coach.reports.results import (
     ClockUse,
@@ -89,7 +89,7 @@ _NAMES: dict[By, Callable[[Turn], str | None]] = {
     "all": lambda turn: "all moves",
     "theme": lambda turn: subject_of(turn.move).title if is_lesson(turn.move) else None,
     "phase": lambda turn: turn.move.phase,
-    "opening": lambda turn: opening_name(turn.played.opening, turn.played.colour),
+    "opening": lambda turn: turn.played.opening_name,
     "clock": _clock_name,
     "pace": lambda turn: turn.pace,
 }

@@ -1,0 +1,256 @@
+"""The Review and Report pages, and the review that is saved as a page."""
+
+import io
+import re
+from contextlib import closing
+
+import chess
+import chess.pgn
+import pytest
+from playwright.sync_api import expect
+
+from kibitz.coach.review import Reviewer
+from kibitz.library import games, people, reviews
+
+MARKUP = "<img src=x onerror=alert(1)>"
+TRAP = "e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5 Nxf7 Qxg2 Rf1 Qxe4+ Be2 Nf3#"
+MATED = "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#"
+QUEEN_LOST = "e4 e5 Nf3 Qg5 Nxg5 d6 d4 h6 Nf3 Nc6"
+
+
+def pgn(moves, white, black, result, day, control=300):
+    tags = {"White": white, "Black": black, "Result": result, "Date": f"2024.03.{day:02}", "TimeControl": control}
+    head = "".join(f'[{name} "{value}"]\n' for name, value in (tags | {"WhiteElo": 1400, "BlackElo": 1400}).items())
+    clocked = (f"{san} {{[%clk 0:04:{59 - 3 * (ply // 2):02}]}}" for ply, san in enumerate(moves.split()))
+    return f"{head}\n{' '.join(clocked)} {result}\n\n"
+
+
+def after(moves, plies=None):
+    board = chess.Board()
+    for san in moves.split()[:plies]:
+        board.push_san(san)
+    return board.board_fen()
+
+
+@pytest.fixture(scope="module")
+def stored(server):
+    """The ids of Ann's games, which are reviewed with few nodes."""
+    played = {
+        "trap": pgn(TRAP, "Ann", MARKUP, "0-1", 1),
+        "mated": pgn(MATED, MARKUP, "Ann", "1-0", 2, 600),
+        "queen": pgn(QUEEN_LOST, MARKUP, "Ann", "1-0", 3),
+    }
+    numbers = dict(zip(played, server.add_games("".join(played.values())), strict=True))
+    with server.library() as library, closing(Reviewer(500_000)) as reviewer:
+        people.set_user(library, "Ann", 1400)
+        for number in numbers.values():
+            review = reviewer.review(games.game(library, number))
+            reviews.keep(library, number, review.stored(), review.version, review.accuracy)
+    return numbers
+
+
+def coach(app):
+    return app.page.get_by_role("region", name="The coach")
+
+
+def arrows(app):
+    return app.board.locator(".cg-shapes line")
+
+
+def test_a_review_opens_at_its_move_from_the_users_side(app, stored):
+    app.open(f"/review/{stored['mated']}?ply=6")
+    app.shows(after(MATED, 6))
+    expect(app.board.locator(".orientation-black")).to_be_visible()
+    expect(coach(app)).to_contain_text("3...Nf6?? Blunder")
+    expect(arrows(app).first).to_be_attached()
+    expect(app.page.locator(".scorecard")).to_contain_text(MARKUP)
+    app.sees("One thing to work on")
+    app.sees("Time used")
+    app.press("Say more")
+    app.sees("of players rated 1400")
+    app.look("review")
+    app.press("First move")
+    app.sees("Your opponent gave mate on move 4.")
+    app.look("review-start")
+
+
+def test_stepping_through_a_game_and_its_lines_asks_the_server_nothing(app, stored):
+    app.open(f"/review/{stored['queen']}")
+    app.sees("How it went")
+    asked = []
+    app.page.on("request", lambda request: "/api/status" in request.url or asked.append(request.url))
+    for _ in range(4):
+        app.press("Forward")
+    app.press("Show the refutation")
+    app.press("Forward")
+    app.page.keyboard.press("Escape")
+    app.shows(after(QUEEN_LOST, 4))
+    app.page.locator(".game-chart.chances").click(position={"x": 1, "y": 20})
+    app.shows(after(""))
+    assert asked == []
+
+
+def test_the_refutation_is_played_through_with_its_explanation_still_shown(app, server, stored):
+    # It begins as the game went on, which is where Forward once fell back into the game.
+    move = server.api.get(f"/api/reviews/{stored['queen']}").json()["moves"][3]
+    line = " ".join(["e4 e5 Nf3 Qg5", *move["refutation"]])
+    assert move["refutation"][0] == "Nxg5"
+    app.open(f"/review/{stored['queen']}?ply=4")
+    app.press("Show the refutation")
+    for plies in range(5, len(line.split())):
+        app.shows(after(line, plies))
+        app.page.keyboard.press("ArrowRight")
+    app.shows(after(line))
+    expect(app.button("Forward")).to_be_disabled()
+    expect(coach(app)).to_contain_text("".join(part["text"] for part in move["summary"]))
+    app.look("review-line")
+    app.press("First move")
+    app.shows(after(line, 3))
+    expect(coach(app)).to_contain_text("2...Qg5??")
+    app.press("Leave this line")
+    app.shows(after(line, 4))
+    app.press(f"Show {move['better_line'][0]}")
+    app.shows(after(f"e4 e5 Nf3 {move['better_line'][0]}"))
+    coach(app).get_by_role("button", name=re.compile("Nxg5")).first.click()
+    app.shows(after(line, 5))
+    app.press(move["reasons"][0]["title"])
+    expect(app.board.locator(".cg-shapes circle").first).to_be_attached()
+    assert server.api.get(f"/api/games/{stored['queen']}/tree").json()["row"]["revision"] == 0
+
+
+def test_variations_and_notes_are_saved_and_exported_with_the_review(app, stored):
+    app.open(f"/review/{stored['trap']}?ply=6")
+    app.shows(after(TRAP, 6))
+    app.drag("c2c3")
+    app.page.get_by_text("Comment and glyphs").click()
+    app.page.get_by_label("Comment on 4. c3").fill("Calmer, I think")
+    app.sees("Saved")
+    expect(app.page).to_have_url(re.compile("line=c2c3"))
+    app.page.reload()
+    app.shows(after("e4 e5 Nf3 Nc6 Bc4 Nd4 c3"))
+    app.sees("Calmer, I think")
+    app.press("Back to the game")
+    app.shows(after(TRAP, 7))
+    game = chess.pgn.read_game(io.StringIO(app.downloaded("PGN").read_text("utf-8")))
+    played = list(game.mainline())
+    assert "Calmer, I think" in played[5].variation(chess.Move.from_uci("c2c3")).comments
+    assert (len(played), any(node.nags for node in played)) == (14, True)
+
+
+def test_on_a_phone_the_explanation_is_in_view_with_the_board(phone, stored):
+    phone.open(f"/review/{stored['mated']}")
+    phone.press("Next key moment")
+    phone.shows(after(MATED, 6))
+    expect(phone.board).to_be_in_viewport(ratio=1)
+    expect(phone.page.locator(".explanation")).to_be_in_viewport(ratio=1)
+    phone.press("Show the refutation")
+    phone.shows(after(MATED))
+    expect(phone.page.locator(".explanation > p").first).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("size", ["wide", "phone"])
+def test_the_guided_walk_lets_the_player_try_again_before_it_shows_the_answer(visit, server, stored, size):
+    app = visit(server, size)
+    app.open(f"/review/{stored['mated']}")
+    app.press("Try Black's mistakes again")
+    app.sees("Key moment 1 of 1")
+    app.page.reload()
+    app.shows(after(MATED, 5))
+    better = server.api.get(f"/api/reviews/{stored['mated']}").json()["moves"][5]["better_line"][0]
+    app.drag("a7a6")
+    app.sees("Qxf7#")
+    expect(app.page.locator("main")).not_to_contain_text(better)
+    if size == "wide":
+        app.look("walk")
+    app.press("Try again")
+    app.press("Hint")
+    app.sees("Look at the marked piece")
+    app.type_move("Qe7")
+    app.sees("Yes, Qe7 is a good move")
+    app.press("Finish")
+    app.sees("How it went")
+    app.page.go_back()
+    app.press("Show the answer")
+    app.sees(f"{better} is the move")
+
+
+def test_a_check_that_fails_does_not_leave_the_walk_checking(app, stored):
+    app.allow("status of 500")
+    app.open(f"/review/{stored['mated']}?walk=1")
+    app.page.route("**/attempt", lambda route: route.fulfill(status=500), times=1)
+    app.type_move("g6")
+    app.sees("Kibitz met an error")
+    app.shows(after(MATED, 5))
+    app.type_move("g6")
+    app.sees("Yes, g6 is a good move")
+
+
+def test_the_saved_page_works_by_itself(app, stored, tmp_path):
+    app.open(f"/review/{stored['mated']}")
+    (path := tmp_path / "review.html").write_bytes(app.downloaded("Save as a page").read_bytes())
+    app.page.route("**/sent.html", lambda route: route.fulfill(path=path))
+    app.open("/sent.html")
+    asked = []
+    app.page.on("request", lambda request: asked.append(request.url))
+    expect(app.page.locator("h1")).to_contain_text(MARKUP)
+    lesson = app.page.locator(".study", has_text="3...Nf6?? Blunder")
+    queen = lesson.locator("use[href='#white-queen']")
+    expect(lesson.locator(".arrow").first).to_be_attached()
+    expect(queen).to_have_attribute("x", "0")  # on h5, seen from Black's side
+    app.look("saved-page")
+    lesson.get_by_role("button", name="Qxf7#").first.click()
+    expect(queen).to_have_attribute("x", "90")
+    lesson.get_by_role("button", name="Back to the diagram").click()
+    expect(queen).to_have_attribute("x", "0")
+    assert asked == []
+
+
+def test_the_report_links_each_count_to_its_positions_and_keeps_its_filters(app, stored):
+    app.open("/report")
+    expect(app.page.locator(".priority")).to_have_count(3)
+    app.sees("Results by opening")
+    app.sees("Use of the clock")
+    app.look("report")
+    app.page.get_by_label("Speed").select_option("rapid")
+    app.page.reload()
+    expect(app.page.locator(".priority")).to_have_count(1)
+    expect(app.button("Practise")).to_have_attribute("href", re.compile(r"/practice/mistakes\?motif=mate\+allowed"))
+    app.press("1 position")
+    app.sees(f"against {MARKUP}")
+    app.look("report-positions")
+    app.page.get_by_role("link", name="3...Nf6", exact=True).click()
+    app.shows(after(MATED, 6))
+    app.page.go_back()
+    app.press("Back to the report")
+    expect(app.page.get_by_label("Speed")).to_have_value("rapid")
+    app.page.get_by_label("From").fill("2024-03-03")
+    app.sees("No game of Ann matches these filters")
+    app.press("Clear filters")
+    expect(app.page.locator(".priority")).to_have_count(3)
+
+
+def test_games_are_reviewed_when_opened_again_on_request_and_in_a_batch(app, server, stored):
+    (number, _) = server.add_games(
+        pgn("f3 e5 g4 Qh4#", "Bob", "Cy", "0-1", 4) + pgn("g4 e6 f3 Qh4#", "Bob", "Cy", "0-1", 5)
+    )
+    app.open(f"/review/{number}")
+    app.sees("Black gave mate on move 2.")
+    with server.library() as library:
+        made, person = reviews.get(library, number).made, people.find(library, "Bob").id
+        with app.page.expect_response(lambda reply: reply.url.endswith(f"/{number}") and reply.request.method == "GET"):
+            app.press("Review again")
+        assert reviews.get(library, number).made > made
+    app.open(f"/report?person={person}")
+    app.sees("1 not yet")
+    app.press("Review 1 more")
+    app.sees("all of them")
+    app.sees("2 positions")
+
+
+def test_what_is_not_there_is_said_plainly(app, server):
+    app.allow("status of 404")
+    app.open("/review/999")
+    app.sees("The library has no game 999")
+    server.empty()
+    app.open("/report")
+    app.sees("There are no games to report on")
