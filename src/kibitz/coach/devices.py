@@ -48,8 +48,22 @@ def _is_safe(line: Played, ply: int) -> bool:
     return not line.is_retaken(ply) or line.victim(ply + 2) == square
 
 
+def _fork_prize(line: Played, ply: int, last: int, prey: list[chess.Square]) -> tuple[chess.Square, int] | None:
+    """The forker takes one of its prey, one blocks the check and is taken, or a dearer piece is given for the forker."""
+    board, square = line.boards[ply + 1], line.moves[ply].to_square
+    if line.is_retaken(ply):
+        return (prey[1], ply + 2) if line.takes(ply + 2) > value_at(board, square) else None
+    for victim in prey:
+        prize = line.fate(victim, ply + 1, min(last, ply + 4))
+        if prize is None:
+            continue
+        has_blocked = board.is_check() and line.moves[ply + 1].from_square == victim and prize == ply + 2
+        if has_blocked or line.moves[prize].from_square == line.follow(square, ply + 1, prize) == square:
+            return victim, prize
+    return None
+
+
 def fork(line: Played, ply: int, last: int) -> Device | None:
-    """The forker takes one of its prey, or a dearer piece takes it and is taken in turn."""
     board, square = line.boards[ply + 1], line.moves[ply].to_square
     if ply == last or board.color_at(square) != line.winner or not _is_safe(line, ply):
         return None
@@ -61,21 +75,14 @@ def fork(line: Played, ply: int, last: int) -> Device | None:
         or (en_prise(board, each) and square not in board.attacks(each))
         or (not is_defended(board, each) and square not in board.attacks(each))
     ]
-    if len(prey) < 2:
+    prey.sort(key=lambda each: -value_at(board, each))
+    if len(prey) < 2 or not (won := _fork_prize(line, ply, last, prey)):
         return None
-    for victim in sorted(prey, key=lambda each: -value_at(board, each)):
-        prize = line.fate(victim, ply + 1, min(last, ply + 4))
-        if prize is None:
-            continue
-        by_forker = line.moves[prize].from_square == square and line.follow(square, ply + 1, prize) == square
-        for_forker = line.is_retaken(ply) and prize == ply + 2 and line.takes(prize) > value_at(board, square)
-        if by_forker or for_forker:
-            other = max((each for each in prey if each != victim), key=lambda each: value_at(board, each))
-            pair = sorted((other, victim), key=lambda each: -value_at(board, each))
-            is_fork = value_at(board, pair[1]) > 1 and board.piece_type_at(square) != chess.KING
-            motif, form = (motifs.FORK, "fork") if is_fork else (motifs.DOUBLE_ATTACK, "double attack")
-            return Device(motif, form, ply, {"by": men(board, square), "target": men(board, *pair)}, prize)
-    return None
+    victim, prize = won
+    pair = [each for each in prey if each in (victim, next(other for other in prey if other != victim))]
+    is_fork = value_at(board, pair[1]) > 1 and board.piece_type_at(square) != chess.KING
+    motif, form = (motifs.FORK, "fork") if is_fork else (motifs.DOUBLE_ATTACK, "double attack")
+    return Device(motif, form, ply, {"by": men(board, square), "target": men(board, *pair)}, prize)
 
 
 def skewer(line: Played, ply: int, last: int) -> Device | None:
@@ -136,12 +143,13 @@ def pin(line: Played, ply: int, last: int) -> Device | None:
         if not (found := pinned_to(board, target)):
             continue
         pinner, behind = found
+        if value_at(board, target) == 1 and board.is_check():
+            continue
         prize, rear = (line.fate(each, ply + 1, min(last, ply + 4)) for each in (target, behind))
         if prize is None or not chess.ray(pinner, behind) & chess.BB_SQUARES[line.moves[prize].to_square]:
-            prize = rear if rear is not None and line.moves[rear] == chess.Move(pinner, behind) else None
-        elif value_at(board, target) == 1 and (board.is_check() or line.kept(last) > 1):
-            continue
-        elif line.is_retaken(ply) and line.takes(prize) <= value_at(board, square):
+            has_fled = line.moves[ply + 1].from_square == target and en_prise(board, target)
+            prize = rear if has_fled and rear is not None and line.moves[rear] == chess.Move(pinner, behind) else None
+        elif line.takes(prize) <= (value_at(board, square) if line.is_retaken(ply) else int(line.kept(last) > 1)):
             continue
         if prize is not None:
             roles = _roles(board, by=pinner, target=target, behind=behind)

@@ -7,7 +7,7 @@ import chess
 from kibitz.coach import motifs
 from kibitz.coach.draws import draw_reasons, zugzwang_reasons
 from kibitz.coach.inquiry import Inquiry
-from kibitz.coach.lines import Gain, Played, is_defended, men, spoils, value_at
+from kibitz.coach.lines import LATEST_PAYOFF, Gain, Played, en_prise, is_defended, men, spoils, value_at
 from kibitz.coach.positional import positional_reasons
 from kibitz.coach.probing import mate_in, score_of
 from kibitz.coach.reason import Reason
@@ -20,31 +20,37 @@ _MOST_REASONS = 4
 _PLAIN_CAPTURES = "hanging", "cheaper", "outnumbered"
 
 
+def _is_offered(line: Played, gain: Gain) -> bool:
+    """Whether the loser chose to put the man where it is taken, when nothing was wrong with it."""
+    if not gain.payoff or not line.is_retaken(gain.payoff - 1):
+        return False
+    board, move = line.boards[gain.payoff - 1], line.moves[gain.payoff - 1]
+    is_pressed = board.is_check() or line.is_forcing(gain.payoff - 2)
+    return not (line.takes(gain.payoff - 1) or en_prise(board, move.from_square) or (is_pressed and gain.pawns > 1))
+
+
 def _gain(line: Played, owed: int) -> Gain | None:
-    """Pawns change hands too easily for a late one to be trusted, except in an ending."""
+    """Pawns change hands too easily for a late one to be trusted, except in an ending or after checks and captures."""
     is_ending = phase_of(line.boards[0]) == ENDGAME
     gain = line.gain(owed, quiet_moves=2 if is_ending else 1)
-    return gain if gain and (gain.pawns > 1 or gain.payoff <= (6 if is_ending else 4)) else None
+    if not gain or _is_offered(line, gain):
+        return None
+    is_violent = all(line.is_noisy(ply) or line.is_check(ply) for ply in range(0, gain.payoff, 2))
+    return gain if gain.pawns > 1 or is_violent or gain.payoff <= (6 if is_ending else 4) else None
 
 
 def _ignored_threat(case: Inquiry, gain: Gain | None) -> Reason | None:
     """The refutation was already threatened: it begins with the same move, or wins the same man."""
-    threat = case.threat
-    if not threat or not case.worse.moves:
+    threat, line = case.threat, case.worse
+    if not threat or not line.moves or line.moves[0].to_square == case.move.to_square:
         return None
-    if gain is None or threat.gain is None:
-        is_same = gain is None and threat.gain is None
-        is_same = is_same or threat.line.moves[0] == case.worse.moves[0]
-    else:
-        victim, feared = case.worse.victim(gain.payoff), threat.line.victim(threat.gain.payoff)
-        is_same = threat.line.moves[0] == case.worse.moves[0] or (victim is not None and victim == feared)
-        is_same = is_same and case.worse.moves[0].to_square != case.move.to_square
-    if not is_same:
-        return None
-    return replace(threat.reason, motif=motifs.IGNORED_THREAT, played=case.allowed.before[0])
+    is_same = threat.line.moves[0] == line.moves[0]
+    if gain and threat.gain and (victim := line.victim(gain.payoff)) is not None:
+        is_same = is_same or victim == threat.line.victim(threat.gain.payoff)
+    return replace(threat.reason, motif=motifs.IGNORED_THREAT, played=case.allowed.before[0]) if is_same else None
 
 
-def _own_doing(case: Inquiry, gain: Gain | None) -> Reason | None:
+def _own_doing(case: Inquiry) -> Reason | None:
     """The man that moved was guarding or blocking what the reply goes for."""
     board, line, start = case.board, case.worse, case.move.from_square
     if not line.moves or board.is_castling(case.move):
@@ -69,7 +75,7 @@ def _own_doing(case: Inquiry, gain: Gain | None) -> Reason | None:
 
 
 def _cause(case: Inquiry, gain: Gain | None) -> list[Reason]:
-    cause = _ignored_threat(case, gain) or _own_doing(case, gain)
+    cause = _ignored_threat(case, gain) or _own_doing(case)
     return [cause] if cause else []
 
 
@@ -79,7 +85,7 @@ def _gave_away(case: Inquiry, first: Reason, gain: Gain) -> Reason:
         return first
     worth, square = value_at(case.after, case.move.to_square), case.move.to_square
     roles = {"by": men(case.after, case.worse.moves[0].from_square), "target": men(case.after, square)}
-    if not first.won or gain.payoff and case.worse.victim(gain.payoff) != square:
+    if not first.won or case.worse.victim(gain.payoff) != square:
         return first
     king = case.after.king(case.after.turn)
     is_at_king = case.after.is_check() or (king is not None and chess.square_distance(king, square) <= 2)
@@ -114,35 +120,65 @@ def _allowed(case: Inquiry, gain: Gain, since: chess.Board | None = None) -> lis
     return [first, *cause, *others]
 
 
-def _missed(case: Inquiry, gain: Gain) -> list[Reason]:
-    first, *others = gain_reasons(case.missed, case.better, gain)
+def _missed(case: Inquiry, gain: Gain, since: chess.Board | None) -> list[Reason]:
+    first, *others = gain_reasons(case.missed, case.better, gain, since)
     taken = case.better.taken_before
     if taken and gain.payoff == 0 and case.better.victim(0) == taken[0] and first.form in _PLAIN_CAPTURES:
         first = replace(first, form="recapture")
+    elif first.form == "hanging" and gain.payoff == 0:
+        first = replace(first, form="free")
     return [first, *others]
 
 
+def _loss(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
+    """What the move loses, and the position from which that is counted, if it is not the reviewed one."""
+    taken, square = case.better.taken_before, case.move.to_square
+    is_due = (taken and taken[0] == square) or case.better.victim(0) == square
+    if case.took and is_due and case.worse.victim(0) != square:
+        return _gain(case.worse, 0), case.after  # The capture was there anyway, so the question is what follows.
+    return _gain(case.worse, case.took), None
+
+
+def _win(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
+    """As `_loss`, for the better line. Where the move takes back too, taking back is no gain."""
+    taken = case.better.taken_before
+    if taken and case.took and taken[0] == case.move.to_square:
+        earlier = case.board.copy(stack=1)
+        earlier.pop()
+        return _gain(case.better, taken[1]), earlier
+    return _gain(case.better, 0), None
+
+
+def _falls_too(line: Played, gain: Gain, other: Played) -> bool:
+    """Whether the man that a line wins is also taken in the other. Both start from the reviewed position."""
+    square = line.victim(gain.payoff)
+    if square is None:
+        return any(move.promotion for move in other.moves[gain.payoff % 2 : LATEST_PAYOFF + 2 : 2])
+    start = next(
+        (each for each in chess.SquareSet(line.boards[0].occupied) if line.follow(each, 0, gain.payoff) == square), None
+    )
+    return start is not None and other.fate(start, 0, LATEST_PAYOFF) is not None
+
+
 def material_reasons(case: Inquiry) -> tuple[list[Reason], int]:
-    """With the pawns that they account for. Material is lost or missed only as far as the other line does better."""
-    kept, left = case.better.outcome, case.took - case.worse.outcome
-    loss, win = _gain(case.worse, case.took), _gain(case.better, 0)
-    if win:
-        kept = max(kept, win.pawns)
-    if loss:
-        left = min(left, -loss.pawns)
-    lost = min(loss.pawns, kept - left) if loss else 0
-    if loss and lost <= 0 and loss.payoff == 0 and case.better.victim(1) != case.worse.victim(0):
-        lost = 1  # The better line gives material too, but by choice.
-    missed = min(win.pawns, win.pawns - left) if win else 0
-    if case.took and case.better.victim(0) == case.move.to_square and not loss:
-        # Both moves take the same man, so the question is what follows.
-        if (after := _gain(case.worse, 0)) and kept > left and case.worse.victim(0) != case.move.to_square:
-            return _allowed(case, after, case.after), after.pawns
-    allowed = _allowed(case, loss) if loss and lost > 0 else []
-    overlooked = _missed(case, win) if win and missed > 0 else []
-    if allowed and lost >= missed:
-        return allowed + overlooked[:1], lost + max(missed, 0)
-    return overlooked + allowed[:1], max(lost, 0) + max(missed, 0)
+    """With the pawns that they account for. What the other line loses or wins just as well is no reason."""
+    (loss, lost_since), (win, won_since) = _loss(case), _win(case)
+    played, better = case.played, case.better
+    kept, left = better.outcome, case.took - case.worse.outcome
+    if loss and kept <= min(left, -loss.pawns + (case.took if lost_since else 0)):
+        is_same = _falls_too(played, replace(loss, payoff=loss.payoff + 1), better)
+        loss = None if is_same and (loss.pawns == 1 or case.worse.moves[0] in better.moves[1:4]) else loss
+    if win and left >= better.balance[win.end] and (case.took >= win.pawns or _falls_too(better, win, played)):
+        win = None
+    if win and better.victim(win.payoff) == case.move.to_square and win.pawns <= case.took:
+        win = None  # The move took it too.
+    allowed = _allowed(case, loss, lost_since) if loss else []
+    overlooked = _missed(case, win, won_since) if win else []
+    lost, missed = loss.pawns if loss else 0, max(min(win.pawns, kept - left), 1) if win else 0
+    # A loss that comes at once is easier to see than a chance of the same size, or a little more.
+    if not loss or (win and missed > lost + (loss.payoff <= win.payoff and lost > 1) - (loss.payoff > win.payoff)):
+        return overlooked + allowed[:1], lost + missed
+    return allowed + overlooked[:1], lost + missed
 
 
 def _mate_reasons(case: Inquiry, longest: int) -> list[Reason]:

@@ -38,6 +38,11 @@ class Inquiry:
         return self.prober.followed(self.after, self.reply)
 
     @cached_property
+    def played(self) -> Played:
+        """As `worse`, from the move itself on."""
+        return Played([self.board, *self.worse.boards], [self.move, *self.worse.moves])
+
+    @cached_property
     def allowed(self) -> Frame:
         return Frame(self.board, "allowed", (self.board.san(self.move),))
 

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import chess
 
 VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 99}
+_IMBALANCE = (chess.KNIGHT, chess.BISHOP), (chess.ROOK,)
 LATEST_PAYOFF = 8
 """Plies. A gain that comes later is not put down to the first move."""
 
@@ -15,6 +17,10 @@ LATEST_PAYOFF = 8
 def value_at(board: chess.Board, square: chess.Square) -> int:
     kind = board.piece_type_at(square)
     return VALUES[kind] if kind else 0
+
+
+def _surplus(board: chess.Board, colour: chess.Color, kinds: Iterable[chess.PieceType]) -> int:
+    return sum(len(board.pieces(kind, colour)) - len(board.pieces(kind, not colour)) for kind in kinds)
 
 
 def lead(board: chess.Board, colour: chess.Color) -> int:
@@ -103,7 +109,7 @@ def newly_attacked(board: chess.Board, move: chess.Move) -> list[chess.Square]:
     """The men that a move threatens to win, dearest first."""
     after = moved(board, move)
     theirs = chess.SquareSet(after.occupied_co[after.turn] & ~after.kings)
-    hit = [each for each in theirs if after.is_attacked_by(board.turn, each)]
+    hit = [each for each in theirs if after.attackers(board.turn, each) - board.attackers(board.turn, each)]
     new = [each for each in hit if en_prise(after, each) > spoils(board, each)]
     return sorted(new, key=lambda each: -value_at(after, each))
 
@@ -177,7 +183,7 @@ class Played:
 
     def is_retaken(self, ply: int) -> bool:
         """Whether the next move takes the man that has just moved."""
-        return self.victim(ply + 1) == self.moves[ply].to_square
+        return 0 <= ply < len(self.moves) and self.victim(ply + 1) == self.moves[ply].to_square
 
     def settled(self, first: int) -> int:
         """The first ply from `first` on at which no exchange or check is under way, or the line's end."""
@@ -209,8 +215,14 @@ class Played:
     @cached_property
     def balance(self) -> list[int]:
         """What the winner has gained on each board."""
-        leads = [lead(board, self.winner) for board in self.boards]
-        return [each - leads[0] for each in leads]
+        first, gains = self.boards[0], []
+        for board in self.boards:
+            minors, rooks = (
+                _surplus(board, self.winner, kinds) - _surplus(first, self.winner, kinds) for kinds in _IMBALANCE
+            )
+            # Two minor pieces are worth more than a rook and a pawn, whatever the count says.
+            gains.append(lead(board, self.winner) - lead(first, self.winner) + (minors > 1 and rooks < 0))
+        return gains
 
     def _level(self, ply: int) -> int:
         """What the winner has after its move at `ply`, once either side has stopped capturing when it likes."""
@@ -219,9 +231,18 @@ class Played:
             return balance[last]
         return min(balance[ply + 1], max(balance[ply + 2], self._level(ply + 2)))
 
+    def _is_gift(self, ply: int) -> bool:
+        """Whether the winner chooses to give up a man that was safe."""
+        if not self.is_retaken(ply) or self.takes(ply + 1) <= self.takes(ply) or self.boards[ply].is_check():
+            return False
+        board = self.boards[ply]
+        in_danger = (en_prise(board, each) for each in chess.SquareSet(board.occupied_co[self.winner] & ~board.pawns))
+        return self.victim(ply - 1) != self.moves[ply].to_square and not any(in_danger)
+
     def kept(self, ply: int) -> int:
-        """What the winner has after its move at `ply`, and still has two moves later."""
-        return min(self._level(each) for each in (ply, ply + 2, ply + 4))
+        """What the winner has after its move at `ply`, and still has two moves later unless it gives it away."""
+        later = takewhile(lambda each: not self._is_gift(each), (ply + 2, ply + 4))
+        return min(self._level(each) for each in (ply, *later))
 
     @cached_property
     def outcome(self) -> int:

@@ -1,8 +1,172 @@
-"""Reasons for mistakes that lose little or no material."""
+"""Reasons for mistakes that lose little or no material. One is named only if it accounts for much of the gap."""
 
+from collections.abc import Iterator
+
+import chess
+
+from kibitz.coach import features, motifs
+from kibitz.coach.features import force, king_of, rank_for
 from kibitz.coach.inquiry import Inquiry
+from kibitz.coach.lines import Played, men, traded, value_at
+from kibitz.coach.plans import Contrast, Finding, findings
 from kibitz.coach.reason import Reason
+from kibitz.coach.tactics import Frame
+
+_LEAST, _PER_POINT = 26, 0.9
+"""A reason must be worth this much, and this much more for each point of win chance that was lost."""
+_RIVAL = 0.85
+"""A second reason must be worth this share of the first."""
+_PAWN_WORTH = 90
+"""What a reason must be worth to be named beside the forced loss of a pawn."""
+_ENDING = 8
+"""The most that a side's pieces are worth, in pawns, in a simple ending."""
+
+Weighed = tuple[float, Reason]
+
+
+def _own_fault(case: Inquiry, motif: str, form: str, end: int = 0, **roles: list[str]) -> Reason:
+    """About the move itself, with `end` moves of the refutation."""
+    return case.allowed.reason(motif, form, case.worse, end, key=-1, men=roles)
+
+
+def _king_faults(case: Inquiry, contrast: Contrast) -> Iterator[Weighed]:
+    board, move, after, side = case.board, case.move, case.after, case.board.turn
+    danger, king = contrast.edge(lambda each: features.king_danger(each, side)), men(after, king_of(after, side))
+    is_sheltered = rank_for(side, king_of(board, side)) < 2 and force(board, not side) >= 14
+    is_central = chess.square_file(king_of(board, side)) in (3, 4)
+    is_shield = move.from_square in features.cover(board, side) and (
+        not is_central or chess.square_file(move.from_square) == 5
+    )
+    if is_shield and is_sheltered and danger >= 12 and case.better.moves[0].from_square != move.from_square:
+        for ply in contrast.plies(7):
+            later = case.worse.boards[ply + 1]
+            attackers = features.king_attackers(later, side)
+            if case.worse.moves[ply].to_square in attackers and contrast.stays(ply):
+                roles = {"king": king, "by": men(later, *attackers[:3])}
+                yield (
+                    danger + 55,
+                    case.allowed.reason(motifs.KING_COVER, "opens king", case.worse, ply + 1, ply, men=roles),
+                )
+                break
+        else:
+            yield danger + 30, _own_fault(case, motifs.KING_COVER, "loosens king", 3, king=king)
+    if move.from_square != king_of(board, side):
+        return
+    if board.is_castling(move):
+        if danger >= 40:
+            yield danger + 45, _own_fault(case, motifs.KING_ATTACK, "castles into it", 5, king=king)
+    elif board.has_castling_rights(side) and case.better.boards[1].has_castling_rights(side) and is_sheltered:
+        yield 80 + max(danger, 0), _own_fault(case, motifs.CASTLING, "gives up castling", king=king)
+    elif force(board, not side) <= _ENDING:
+        further = contrast.edge(lambda each: features.king_remoteness(each, side))
+        if further >= 0.4 and features.king_remoteness(after, side) > features.king_remoteness(board, side):
+            yield 45 + 40 * further, _own_fault(case, motifs.KING_ACTIVITY, "king strays", 3, king=king)
+
+
+def _first_trade(line: Played, offered: chess.Square | None = None) -> int | None:
+    """The ply at which an equal trade of pieces begins, if that is at once."""
+    for ply in range(min(len(line.moves), 2)):
+        square = line.moves[ply].to_square
+        is_even = line.takes(ply) > 1 and line.is_retaken(ply) and line.takes(ply + 1) == line.takes(ply)
+        if is_even and offered in (None, square):
+            return ply
+    return None
+
+
+def _count(board: chess.Board, kind: chess.PieceType | None) -> int:
+    kinds = (chess.KNIGHT, chess.BISHOP) if kind in (chess.KNIGHT, chess.BISHOP) else (kind or chess.PAWN,)
+    return sum(len(board.pieces(each, colour)) for each in kinds for colour in chess.COLORS)
+
+
+def _trades(case: Inquiry, played: Played) -> Iterator[Weighed]:
+    """A trade that one line makes and the other avoids."""
+    with_it, without = case.chances
+    if (ply := _first_trade(played)) is not None:
+        board, later = played.boards[ply], played.boards[ply + 2]
+        square = played.moves[ply].to_square
+        kind, is_invited = board.piece_type_at(square), ply == 0 or square == case.move.to_square
+        roles = {"given": men(board, played.moves[ply].from_square), "target": men(board, square)}
+        if _count(case.better.boards[case.better.settled(3)], kind) > _count(later, kind):
+            ending = "pawn ending" if not later.occupied & ~later.kings & ~later.pawns else "ending"
+            is_simple = (
+                max(force(later, colour) for colour in chess.COLORS) <= _ENDING
+                or kind == chess.QUEEN
+                and max(force(later, colour) for colour in chess.COLORS) <= 13
+            )
+            if is_simple and without <= 22 and with_it - without > 8:
+                form, worth = f"lost {ending}", 120 + 150 * (ending != "ending")
+            elif is_simple and 42 <= without <= 58 and with_it >= 66:
+                form, worth = f"level {ending}", 120 + 150 * (ending != "ending")
+            elif kind == chess.QUEEN:
+                form, worth = "queen trade", 75 if is_invited else 55
+            else:
+                form, worth = "bad trade" if ply == 0 else "allows trade", 58 if ply == 0 else 44
+            yield worth, case.allowed.reason(motifs.TRADE, form, case.worse, ply + 1, ply - 1, men=roles)
+    line = case.better
+    if (ply := _first_trade(line, line.moves[0].to_square)) is not None:
+        board, square = line.boards[ply], line.moves[ply].to_square
+        kind, theirs = board.piece_type_at(square), line.moves[1].from_square if ply else square
+        if _count(played.boards[played.settled(3)], kind) > _count(line.boards[ply + 2], kind):
+            roles = {"target": men(case.board, theirs)}
+            is_attacker = theirs in features.king_attackers(case.board, case.board.turn)
+            form = "trades queens" if kind == chess.QUEEN else "trades attacker" if is_attacker else "good trade"
+            worth = 48 if form == "good trade" else 70
+            yield worth, case.missed.reason(motifs.TRADE, form, line, ply + 2, men=roles)
+
+
+def _misplaced(case: Inquiry) -> Iterator[Weighed]:
+    board, move, after, side = case.board, case.move, case.after, case.board.turn
+    if case.took or board.is_castling(move):
+        return
+    if move.from_square in features.pieces_of(board, side):
+        before, now = features.freedom(board, move.from_square), features.freedom(after, move.to_square)
+        is_back = rank_for(side, move.to_square) < rank_for(side, move.from_square)
+        if before - now >= 2 and now <= value_at(after, move.to_square) and (is_back or now <= 2):
+            yield (
+                40 + 3 * (before - now),
+                _own_fault(case, motifs.ACTIVITY, "passive", piece=men(after, move.to_square)),
+            )
+    for square in features.pieces_of(board, side) - chess.SquareSet([move.from_square]):
+        is_blocked = move.to_square in board.attacks(square) and features.freedom(after, square) <= 1
+        if (
+            is_blocked
+            and features.freedom(board, square) >= 3
+            and case.worse.follow(move.to_square, 0, 4) == move.to_square
+        ):
+            yield 55, _own_fault(case, motifs.SHUT_IN, "blocks own", target=men(after, square))
+
+
+def _told(frame: Frame, line: Played, found: Finding) -> Weighed:
+    reason = frame.reason(found.motif, found.form, line, max(found.end, found.ply + 1), found.ply, men=found.men)
+    return found.worth, reason
+
+
+def _slow_gain(frame: Frame, line: Played, owed: int, other: int) -> Iterator[Weighed]:
+    """Material that goes in the end, though not by a run of threats. `other` is what goes in the other line."""
+    gain = line.gain(owed, quiet_moves=3)
+    if not gain or line.is_retaken(gain.payoff - 1) or any(move.promotion for move in line.moves[: gain.end]):
+        return
+    if min(line.balance[line.settled(12)] - owed, gain.pawns) > max(other, 0):
+        won, given = traded(frame.board, line.boards[gain.end], line.winner)
+        reason = frame.reason(motifs.COMBINATION, "slow", line, gain.end, won=won, given=given)
+        yield 45 + 15 * gain.pawns - 2 * gain.payoff, reason
 
 
 def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
-    return material
+    """After the reasons in `material`, which concern one pawn."""
+    worse, better, played = case.worse, case.better, case.played
+    allowed = Contrast(worse, Played(better.boards[1:], better.moves[1:]), case.board)
+    weighed = [_told(case.allowed, worse, each) for each in findings(allowed)]
+    weighed += [_told(case.missed, better, each) for each in findings(Contrast(better, worse, case.board))]
+    weighed += [*_king_faults(case, allowed), *_trades(case, played), *_misplaced(case)]
+    if material:
+        heavy = max(weighed, key=lambda each: each[0], default=None)
+        return [*material, heavy[1]] if heavy and heavy[0] > _PAWN_WORTH and case.gap > 2 * _PAWN_WORTH else material
+    weighed += _slow_gain(case.allowed, worse, case.took, -better.balance[better.settled(12)])
+    if not case.took:
+        weighed += _slow_gain(case.missed, better, 0, -worse.balance[worse.settled(12)])
+    least = _LEAST + _PER_POINT * (case.chances[0] - case.chances[1])
+    ranked = sorted((each for each in weighed if each[0] >= least), key=lambda each: -each[0])
+    # One for what the move allowed and one for what it missed.
+    others = [each for each in ranked if each[1].kind != ranked[0][1].kind and each[0] >= _RIVAL * ranked[0][0]]
+    return [reason for _, reason in ranked[:1] + others[:1]]

@@ -11,7 +11,7 @@ from kibitz.coach.reviewed import BRILLIANT, GREAT
 from kibitz.coach.tactics import Frame, gain_reasons, mate_reason
 from kibitz.players.protocol import Line
 
-_MOSTLY_MISSED, _RARELY_FOUND = 0.35, 0.2
+_MOSTLY_MISSED, _RARELY_FOUND = 0.4, 0.2
 """Shares of peers who play the move."""
 _ONLY_MOVE = 10
 """Points of win chance that the next best move must lose."""

@@ -6,9 +6,12 @@ import chess
 
 from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import en_prise, men, newly_attacked, play_out, threatened_mate, traded
+from kibitz.coach.motifs import CAUSES, IGNORED_THREAT
 from kibitz.coach.probing import GLANCE, after_move, centipawns, mate_in, score_of
 from kibitz.coach.reason import Reason, Remark
 
+_NO_DEFENCE = {"hanging", "free", "left hanging", "put en prise", "unguarded", "unblocked", "defended", "recapture"}
+"""Forms in which the harm is done at once."""
 _NATURAL = 0.3
 """The share of peers who must choose a defence."""
 
@@ -20,14 +23,20 @@ def _meets_threat(case: Inquiry) -> tuple[str, dict[str, list[str]]] | None:
         return None
     move, feared = line.moves[0], threat.line.moves[0]
     if threat.gain is None:
-        return ("stops mate", {}) if not line.is_check(0) else None
+        return ("stops mate", {}) if not line.is_check(0) and case.chances[0] > 10 else None
     if line.outcome < 0:
         return None
     if line.victim(0) == feared.from_square:
-        return "takes attacker", {"target": men(board, feared.from_square)}
+        return (
+            ("takes attacker", {"target": men(board, feared.from_square)})
+            if line.victim(0) != case.move.to_square
+            else None
+        )
     victim = threat.line.victim(0)
     if victim is not None and threat.gain.payoff == 0 and not line.is_noisy(0) and not board.is_castling(move):
         after, roles = line.boards[1], {"target": men(board, victim)}
+        if move.from_square == victim == case.move.from_square:
+            return "better square", roles
         if move.from_square == victim and not en_prise(after, move.to_square):
             return "rescues", roles
         if chess.between(feared.from_square, victim) & chess.BB_SQUARES[move.to_square]:
@@ -37,10 +46,10 @@ def _meets_threat(case: Inquiry) -> tuple[str, dict[str, list[str]]] | None:
     return None
 
 
-def _purpose(case: Inquiry) -> tuple[str, dict[str, list[str]]]:
+def _purpose(case: Inquiry, was_ignored: bool) -> tuple[str, dict[str, list[str]]]:
     line, board = case.better, case.board
     move = line.moves[0]
-    if found := _meets_threat(case):
+    if (found := _meets_threat(case)) and (was_ignored or found[0] == "better square"):
         return found
     if (victim := line.victim(0)) is not None:
         if victim == case.move.to_square:
@@ -58,13 +67,15 @@ def remedy_for(case: Inquiry, reasons: list[Reason]) -> Remark | None:
     """None where a reason already tells of the better move."""
     if any(reason.missed for reason in reasons):
         return None
-    form, roles = _purpose(case)
+    form, roles = _purpose(case, any(reason.motif == IGNORED_THREAT for reason in reasons))
     if form == "better":
         with_it, without = case.chances
         if with_it >= 80 > without:
             form = "keeps win"
         elif with_it >= 62 > without:
             form = "keeps advantage"
+        elif with_it < 10:
+            form = "resists"
         elif 43 <= with_it <= 57:
             form = "keeps level"
     return Remark(form=form, fen=case.board.fen(), line=case.better.sans(1), men=roles)
@@ -74,12 +85,14 @@ def failed_defence(
     case: Inquiry, reason: Reason, natural: Callable[[chess.Board], tuple[chess.Move, float]]
 ) -> Remark | None:
     """`natural` gives the move that peers choose most, and their share."""
-    if not (reason.won or reason.form in ("mate", "back rank")) or len(reason.line) < reason.key + 3:
+    if not (reason.won or reason.form in ("mate", "back rank")) or reason.motif in CAUSES:
         return None
     frame, start, line = (
         (case.missed, case.board, case.better) if reason.missed else (case.allowed, case.after, case.worse)
     )
     ply = reason.key - len(frame.before)
+    if ply + 1 >= len(line.moves) or reason.form in _NO_DEFENCE:
+        return None
     board = after_move(start, *line.moves[: ply + 1])
     move, share = natural(board)
     if share < _NATURAL or move == line.moves[ply + 1]:

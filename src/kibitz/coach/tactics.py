@@ -67,7 +67,11 @@ def devices_of(line: Played, gain: Gain) -> list[Device]:
         found.insert(0 if is_whole and not is_pinned else len(found), first)
     if not found:
         late = besieged(line, max(last - 2, 0), last) or plain_capture(line, last)
-        if late and (late.form == "siege" or line.takes(last) <= gain.pawns + 1 or late.form == "cheaper"):
+        if (
+            late
+            and not line.is_retaken(last - 1)
+            and (late.form == "siege" or line.takes(last) <= gain.pawns + 1 or late.form == "cheaper")
+        ):
             motif = late.motif if late.motif == motifs.HANGING_PAWN else motifs.COMBINATION
             found = [Device(motif, late.form, late.ply, late.men, late.prize)]
     unique = {each.motif: each for each in reversed(found)}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import chess
 
 from kibitz.coach import phrases
-from kibitz.coach.motifs import CAUSES
+from kibitz.coach.motifs import CAUSES, ONLY_MOVE, POSITIONAL
 
 if TYPE_CHECKING:
     from kibitz.coach.reason import Remark
@@ -110,12 +110,11 @@ class _Slots:
             "our": self._owner(self.mover),
             "they": chess.COLOR_NAMES[not self.mover].title(),
             "their": self._owner(not self.mover),
-            "loser": chess.COLOR_NAMES[self.mover == bool(remark.key % 2)].title(),
         }[name]
 
     def fill(self, name: str) -> list[Part]:
         remark, key, end = self.remark, self.remark.key, len(self.remark.line)
-        first = key % 2  # of the side that makes the key move
+        first = key % 2 if key else int(getattr(remark, "kind", "") == "allowed")  # of the side that gains
         spans = {
             "move": (0, 1),
             "reply": (1, 2),
@@ -129,6 +128,7 @@ class _Slots:
             "last": (end - 1, end),
             "line": (first, end),
             "upto": (first, key + 1),
+            "all": (0, end),
             "rest": (key + 1, end),
         }
         if name in spans:
@@ -136,7 +136,7 @@ class _Slots:
         if name == "played":
             return _moves(remark.fen, [remark.played], 0, 1)
         if name in ("lead", "it"):
-            before = _moves(remark.fen, remark.line, first, key)
+            before = _moves(remark.fen, remark.line, first + (name == "it"), key)
             if name == "it" and not before:
                 return [Part("it")]
             return [*([Part("after "), *before, Part(", ")] if before else []), *self.fill("key")]
@@ -187,11 +187,21 @@ def told(move: "MoveReview", you: bool) -> Told:
     first, others = reasons[:1], reasons[1:]
     remedy = [move.remedy.parts(you)] if move.remedy else []
     defence = [move.defence.parts(you)] if move.defence else []
-    if others and move.reasons[1].motif in CAUSES and move.reasons[0].form not in phrases.WITH_CAUSE:
-        first.insert(0, others.pop(0))
-    elif others and (move.reasons[1].missed or not remedy) and move.reasons[1].motif not in CAUSES:
+    main, second = [*move.reasons, None, None][:2]
+    if main and second and second.motif in CAUSES:
+        cause = others.pop(0)
+        first = first if main.form in phrases.WITH_CAUSE else [cause, *first]
+        second = [*move.reasons, None][2]
+    if len(first) == 1 and main and main.form == "sequence" and defence:
+        first.append(defence.pop())
+    elif (
+        len(first) == 1
+        and main
+        and second
+        and (second.kind != main.kind or second.motif in (ONLY_MOVE, *POSITIONAL) or main.form == "sacrifice")
+    ):
         first.append(others.pop(0))
-    elif remedy:
+    elif len(first) == 1 and remedy:
         first.append(remedy.pop())
     summary = [part for each in first for part in (Part(" "), *each)][1:]
     return Told(_joined(summary), [*remedy, *others, *defence, *peers])

@@ -1,0 +1,306 @@
+"""What one side achieves in a line without winning material, and does not achieve in the other line.
+
+The same questions serve for what a move allowed the opponent and for what the better move would have done.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from statistics import fmean
+
+import chess
+
+from kibitz.coach import features, motifs
+from kibitz.coach.devices import pinned_to
+from kibitz.coach.features import force, king_of, rank_for
+from kibitz.coach.lines import Played, en_prise, men, newly_attacked, threatened_mate, value_at
+
+_NEAR = 5
+"""Plies in which a plan must show."""
+_FADING = 0.8
+"""What is left of a reason's worth for each move that it takes to show."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    motif: str
+    form: str
+    worth: float
+    """Rough centipawns."""
+    ply: int
+    men: dict[str, list[str]] = field(default_factory=dict)
+    end: int = 0
+    """Plies to show, if more than those up to `ply`."""
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The line of the side that gains, beside the line in which it does not."""
+
+    line: Played
+    other: Played
+    start: chess.Board
+    """The reviewed position, from which both come."""
+
+    @property
+    def side(self) -> chess.Color:
+        return self.line.winner
+
+    def plies(self, near: int = _NEAR) -> range:
+        return range(0, min(len(self.line.moves), near), 2)
+
+    def edge(self, measure: Callable[[chess.Board], float]) -> float:
+        """How much higher a measure is in the line than in the other, once both have got going."""
+        here, there = (fmean(map(measure, each.boards[3:9] or each.boards[-1:])) for each in (self.line, self.other))
+        return here - there
+
+    def comes_anyway(self, ply: int) -> bool:
+        """Whether the same move is soon played in the other line, or is the reviewed move itself."""
+        move, soon = self.line.moves[ply], self.other.boards[: ply + 3]
+        piece = self.line.boards[ply + 1].piece_at(move.to_square)
+        return self.start.piece_at(move.to_square) != piece and any(
+            each.piece_at(move.to_square) == piece for each in soon
+        )
+
+    def stays(self, ply: int) -> bool:
+        """Whether the man that moves is not taken at once."""
+        return not self.line.is_retaken(ply)
+
+
+def _faded(worth: float, ply: int) -> float:
+    return worth * _FADING ** (ply // 2)
+
+
+def _king_attack(case: Contrast) -> Iterator[Finding]:
+    line, prey = case.line, not case.side
+    worth = case.edge(lambda board: features.king_danger(board, prey))
+    if worth < 25 or not case.plies():
+        return
+    for ply in case.plies():
+        board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
+        king = {"king": men(board, king_of(board, prey))}
+        shield, taken = features.cover(board, prey), line.victim(ply)
+        if taken is not None and taken in shield and rank_for(prey, king_of(board, prey)) < 2:
+            yield Finding(
+                motifs.KING_COVER, "strips", _faded(worth + 20, ply), ply, king | {"target": men(board, taken)}
+            )
+        elif line.is_retaken(ply) and line.moves[ply + 1].from_square in shield:
+            if len(features.cover(line.boards[ply + 2], prey)) < len(shield) or features.doubled(
+                line.boards[ply + 2], prey
+            ):
+                yield Finding(motifs.KING_COVER, "breaks cover", _faded(worth + 20, ply), ply, king, ply + 2)
+        elif case.stays(ply) and (mate := threatened_mate(after)):
+            roles = king | {"square": [chess.square_name(mate.to_square)]}
+            yield Finding(motifs.KING_ATTACK, "attack with mate", _faded(worth + 40, ply), ply, roles)
+    checks = [ply for ply in case.plies(7) if line.is_check(ply) and case.stays(ply)]
+    if len(checks) > 1 and checks[0] <= 2:
+        king = {"king": men(line.boards[checks[0]], king_of(line.boards[checks[0]], prey))}
+        yield Finding(motifs.KING_ATTACK, "king hunt", _faded(worth + 15, checks[0]), checks[0], king, checks[-1] + 1)
+    before = len(features.king_attackers(line.boards[0], prey))
+    for ply in case.plies(7):
+        after = line.boards[ply + 1]
+        attackers = features.king_attackers(after, prey)
+        joins = line.moves[ply].to_square in attackers or len(attackers) > before
+        if joins and len(attackers) > 1 and case.stays(ply) and force(after, case.side) >= 12:
+            roles = {"by": men(after, *attackers[:3]), "target": men(after, king_of(after, prey))}
+            yield Finding(motifs.KING_ATTACK, "attackers", _faded(worth, ply // 2), ply, roles)
+            break
+    for ply in checks[:1]:
+        roles = {"king": men(line.boards[ply], king_of(line.boards[ply], prey))}
+        if ply <= 2 and len(features.cover(line.boards[ply], prey)) < 2:
+            yield Finding(motifs.KING_ATTACK, "exposed king", _faded(worth * 0.9, ply), ply, roles)
+
+
+def _castling(case: Contrast) -> Iterator[Finding]:
+    line, prey = case.line, not case.side
+
+    def is_stranded(board: chess.Board) -> bool:
+        return not board.has_castling_rights(prey) and chess.square_file(king_of(board, prey)) in (3, 4, 5)
+
+    if force(line.boards[0], case.side) < 16:
+        return
+    if line.moves and line.boards[0].is_castling(line.moves[0]) and not case.comes_anyway(0):
+        is_late = not any(
+            each.is_castling(move)
+            for each, move in zip(case.other.boards, case.other.moves[:4], strict=False)
+            if each.turn == case.side
+        )
+        danger = -case.edge(lambda board: features.king_danger(board, case.side))
+        if is_late and line.winner == case.start.turn:
+            yield Finding(motifs.CASTLING, "castles", 50 + max(danger, 0), 0)
+    if not line.boards[0].has_castling_rights(prey) or any(map(is_stranded, case.other.boards[:7])):
+        return
+    for ply in case.plies(3):
+        if ply + 2 < len(line.boards) and is_stranded(line.boards[ply + 2]) and line.is_check(ply):
+            king = men(line.boards[ply], king_of(line.boards[ply], prey))
+            worth = 70 if line.boards[ply + 2].pieces_mask(chess.QUEEN, case.side) else 48
+            worth += max(case.edge(lambda board: features.king_danger(board, prey)), 0) / 2
+            yield Finding(motifs.CASTLING, "no castling", _faded(worth, ply), ply, {"king": king}, ply + 2)
+            return
+
+
+def _passed_pawn(case: Contrast) -> Iterator[Finding]:
+    line, side = case.line, case.side
+    worth = case.edge(lambda board: features.passer_worth(board, side))
+    for ply in range(0, min(len(line.moves), 13), 2):
+        if line.moves[ply].promotion and not any(
+            move.promotion for each, move in zip(case.other.boards, case.other.moves, strict=False) if each.turn == side
+        ):
+            worth = max(worth, 0) + 200
+    for ply in case.plies(7):
+        board, move = line.boards[ply], line.moves[ply]
+        later = line.boards[min(ply + 2, len(line.moves))]
+        old = {line.follow(each, ply, ply + 2) for each in features.passers(board, side)}
+        new = [each for each in features.passers(later, side) if each not in old]
+        if move.from_square in features.passers(board, side) and case.stays(ply):
+            roles = {"pawn": men(board, move.from_square)}
+            yield Finding(motifs.PASSED_PAWN, "pawn runs", _faded(worth, ply // 2), ply, roles)
+            return
+        if new and line.follow(new[0], min(ply + 2, len(line.moves)), ply + 6) is not None:
+            is_at_once = new[0] in features.passers(line.boards[ply + 1], side)
+            roles = {"pawn": men(later, new[0])}
+            yield Finding(motifs.PASSED_PAWN, "new passer", _faded(worth, ply // 2), ply, roles, ply + 2 - is_at_once)
+            return
+
+
+def _structure(case: Contrast) -> Iterator[Finding]:
+    line, prey = case.line, not case.side
+    worth = case.edge(lambda board: features.weak_pawns(board, prey))
+    for ply in case.plies():
+        if not (line.takes(ply) and line.is_retaken(ply)):
+            continue
+        board, later = line.boards[ply], line.boards[ply + 2]
+        square = line.moves[ply].to_square
+        if square in features.doubled(later, prey) and len(features.doubled(later, prey)) > len(
+            features.doubled(board, prey)
+        ):
+            pawns = [
+                each for each in features.doubled(later, prey) if chess.square_file(each) == chess.square_file(square)
+            ]
+            yield Finding(
+                motifs.STRUCTURE, "doubles", _faded(worth + 10, ply), ply, {"target": men(later, *pawns[:1])}, ply + 2
+            )
+        elif len(features.isolated(later, prey)) > len(features.isolated(board, prey)):
+            lone = [each for each in features.isolated(later, prey) if each not in features.isolated(board, prey)]
+            yield Finding(
+                motifs.STRUCTURE, "isolates", _faded(worth + 10, ply), ply, {"target": men(later, lone[0])}, ply + 2
+            )
+
+
+def _threats(case: Contrast) -> Iterator[Finding]:
+    """Moves that have to be answered."""
+    line = case.line
+    forcing = next((ply for ply in case.plies(7) if not line.is_forcing(ply)), 8) // 2
+    for ply in case.plies(3):
+        board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
+        if not case.stays(ply) or ply // 2 >= forcing + (ply > 0) or case.comes_anyway(ply):
+            continue
+        worth, hit = _faded(35 + 12 * min(forcing, 3), ply), newly_attacked(board, move)
+        if mate := threatened_mate(after):
+            roles = {"square": [chess.square_name(mate.to_square)]}
+            yield Finding(motifs.INITIATIVE, "mate threat", worth + 25, ply, roles)
+        elif len(hit) > 1 and not after.is_check():
+            worth += 12 * sum(value_at(after, each) > 1 for each in hit[:2]) + 10
+            yield Finding(motifs.INITIATIVE, "double attack", worth, ply, {"target": men(after, *hit[:2])})
+        elif hit and ply + 1 < len(line.moves) and not after.is_check():
+            target, answer = hit[0], line.moves[ply + 1]
+            roles = {"target": men(after, target)}
+            pin = pinned_to(after, target)
+            if pin and value_at(after, target) > 1:
+                roles |= {"by": men(after, pin[0]), "behind": men(after, pin[1])}
+                yield Finding(
+                    motifs.INITIATIVE, "pin" if pin[0] == move.to_square else "pinned piece", worth + 25, ply, roles
+                )
+            elif answer.from_square == target and value_at(after, target) > 1 and not line.takes(ply + 1):
+                yield Finding(motifs.TEMPO, "drives away", worth + 8, ply, roles, ply + 2)
+            else:
+                yield Finding(motifs.INITIATIVE, "attacks", worth - 12 * (value_at(after, target) == 1), ply, roles)
+        elif not after.is_check():
+            for target in after.attacks(move.to_square) & features.pieces_of(after, after.turn):
+                if (pin := pinned_to(after, target)) and pin[0] == move.to_square and not pinned_to(board, target):
+                    roles = {"by": men(after, pin[0]), "target": men(after, target), "behind": men(after, pin[1])}
+                    yield Finding(motifs.INITIATIVE, "pin", _faded(55, ply), ply, roles)
+
+
+def _shut_in(case: Contrast) -> Iterator[Finding]:
+    line, prey = case.line, not case.side
+    for ply in case.plies(3):
+        board, after = line.boards[ply], line.boards[ply + 1]
+        for square in features.pieces_of(after, prey):
+            if features.freedom(after, square) > 1 or features.freedom(board, square) < 3 or en_prise(after, square):
+                continue
+            if line.follow(square, ply + 1, ply + 5) == square and case.stays(ply) and not case.comes_anyway(ply):
+                yield Finding(motifs.SHUT_IN, "shuts in", _faded(55, ply), ply, {"target": men(after, square)})
+
+
+def _squares(case: Contrast) -> Iterator[Finding]:
+    """A piece or pawn that comes to a good square and stays."""
+    line, side = case.line, case.side
+    for ply in case.plies(3):
+        board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
+        kind, square = board.piece_type_at(move.from_square), move.to_square
+        if case.comes_anyway(ply) or board.is_castling(move):
+            continue
+        roles, rank = {"piece": men(after, square)}, rank_for(side, square)
+        if kind == chess.PAWN and chess.square_file(square) in (2, 3, 4, 5) and not line.takes(ply):
+            if after.attacks_mask(square) & after.pieces_mask(chess.PAWN, not side) and force(board, side) > 13:
+                yield Finding(motifs.CENTRE, "pawn break", _faded(52, 2 * ply), ply, roles)
+            elif chess.square_file(square) in (3, 4) and rank in (3, 4) and force(board, side) > 13 and case.stays(ply):
+                yield Finding(motifs.CENTRE, "takes centre", _faded(48, 2 * ply), ply, roles)
+        if not case.stays(ply) or kind in (chess.PAWN, chess.KING):
+            continue
+        gained = features.freedom(after, square) - features.freedom(board, move.from_square)
+        if kind == chess.KNIGHT and features.is_outpost(after, side, square):
+            yield Finding(motifs.OUTPOST, "outpost", _faded(70, ply), ply, roles)
+        elif kind == chess.ROOK and rank == 6 and rank_for(side, move.from_square) != 6:
+            yield Finding(motifs.OPEN_FILE, "seventh", _faded(70, ply), ply, roles)
+        elif kind == chess.ROOK and features.is_open(after, square) and not features.is_open(board, move.from_square):
+            yield Finding(motifs.OPEN_FILE, "open file", _faded(48, 2 * ply), ply, roles)
+        elif rank >= 4 > rank_for(side, move.from_square) and not line.takes(ply):
+            yield Finding(motifs.ACTIVITY, "invades", _faded(40 + 8 * (rank - 4), 2 * ply), ply, roles)
+        elif gained >= 3 and ply == 0 and not line.takes(ply) and side == case.start.turn:
+            yield Finding(motifs.ACTIVITY, "activates", 32 + 2 * gained, ply, {"piece": men(board, move.from_square)})
+
+
+def _development(case: Contrast) -> Iterator[Finding]:
+    line, side, board = case.line, case.side, case.line.boards[0]
+    waiting = features.undeveloped(board, side)
+    if side == case.start.turn and line.moves and line.moves[0].from_square in waiting and board.fullmove_number <= 18:
+        if (
+            len(features.undeveloped(case.other.boards[0], side))
+            == len(waiting)
+            > len(features.undeveloped(line.boards[1], side))
+        ):
+            roles = {"piece": men(board, line.moves[0].from_square)}
+            yield Finding(motifs.DEVELOPMENT, "develops", 42 + 3 * len(waiting), 0, roles)
+
+
+def _king_walk(case: Contrast) -> Iterator[Finding]:
+    line, side = case.line, case.side
+    if force(line.boards[0], not side) > 8:
+        return
+    walks = [ply for ply in case.plies(7) if line.boards[ply].piece_type_at(line.moves[ply].from_square) == chess.KING]
+    if not walks or walks[0] > 2 or line.boards[walks[0]].is_check():
+        return
+    first, board = walks[0], line.boards[walks[0] + 1]
+    roles = {"king": men(board, king_of(board, side))}
+    is_pawn_ending = not board.occupied & ~board.kings & ~board.pawns
+    if is_pawn_ending and features.has_opposition(board):
+        yield Finding(motifs.OPPOSITION, "opposition", _faded(150, first), first, roles)
+    nearer = -case.edge(lambda each: features.king_remoteness(each, side))
+    if nearer >= 0.4 and features.king_remoteness(board, side) < features.king_remoteness(line.boards[first], side):
+        yield Finding(motifs.KING_ACTIVITY, "king walks", _faded(40 + 40 * nearer, first), first, roles, walks[-1] + 1)
+
+
+def findings(case: Contrast) -> Iterator[Finding]:
+    for question in (
+        _king_attack,
+        _castling,
+        _passed_pawn,
+        _structure,
+        _threats,
+        _shut_in,
+        _squares,
+        _development,
+        _king_walk,
+    ):
+        yield from question(case)
