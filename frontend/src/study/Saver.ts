@@ -19,6 +19,12 @@ interface Leftover {
   wasSending: boolean;
 }
 
+export function takeLeftover(key: string): Leftover | null {
+  const text = localStorage.getItem(`kibitz.unsaved.${key}`);
+  localStorage.removeItem(`kibitz.unsaved.${key}`);
+  return JSON.parse(text ?? "null");
+}
+
 /** Those that have edits to send. They carry on after their page is left. */
 const busy = new Set<Saver>();
 
@@ -51,10 +57,8 @@ export class Saver {
 
   /** What to open in place of the server's `tree`, and whether that has yet to be saved. */
   static recover(tree: TreeData, place: Place): { tree: TreeData; place: Place; isUnsaved: boolean } {
-    const text = localStorage.getItem(`kibitz.unsaved.${place.key}`);
-    if (text === null) return { tree, place, isUnsaved: false };
-    localStorage.removeItem(`kibitz.unsaved.${place.key}`);
-    const left: Leftover = JSON.parse(text);
+    const left = takeLeftover(place.key);
+    if (!left) return { tree, place, isUnsaved: false };
     const hasArrived = left.wasSending && place.revision === left.revision + 1;
     return { tree: left.tree, place: hasArrived ? place : { ...place, revision: left.revision }, isUnsaved: true };
   }

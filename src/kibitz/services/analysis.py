@@ -1,4 +1,4 @@
-"""What the engine and the human model say of a position on the analysis board."""
+"""What the engine, the human model and the coach say of a position on the analysis board."""
 
 import threading
 from collections.abc import Iterator
@@ -8,9 +8,14 @@ from dataclasses import dataclass
 import chess
 
 from kibitz.coach.judging import chance
-from kibitz.errors import KibitzError
+from kibitz.coach.review import Reviewer
+from kibitz.coach.showing import ShownMove, ShownReason, shown_move, shown_reason
+from kibitz.errors import KibitzError, PositionError
 from kibitz.formats.openings import opening_of
-from kibitz.formats.ratings import STRONGEST, WEAKEST
+from kibitz.formats.ratings import STRONGEST, USUAL_RATING, WEAKEST, within_range
+from kibitz.formats.time_control import POOLS
+from kibitz.library import people
+from kibitz.models.human.model import Setting
 from kibitz.players.protocol import Decision, Limits, Player
 from kibitz.services.opponents import Opponents
 from kibitz.services.prediction import predict
@@ -96,3 +101,26 @@ def peers(shop: Workshop, board: chess.Board) -> Peers:
         PeerMove(move.uci(), board.san(move), shares[move]) for move in likeliest if max(shares[move]) > LEAST_SHARE
     ]
     return Peers(f"{opening.eco} {opening.name}" if opening else None, list(RATINGS), moves)
+
+
+def explain(shop: Workshop, board: chess.Board) -> ShownMove:
+    """The board's last move, beside what people of the user's rating play. Raises PositionError."""
+    if not (board.move_stack and board.peek()):
+        raise PositionError("there is no move to explain")
+    with shop.library() as library:
+        user = people.user(library)
+    rating, pool = (user.rating, user.pool) if user else (None, None)
+    setting = Setting(rating=within_range(rating or USUAL_RATING), pool=pool or POOLS[0])
+    before = board.copy()
+    move = before.pop()
+    with shop.borrow(Reviewer) as reviewer:
+        return shown_move(reviewer.explain(before, move, setting))
+
+
+def threat(shop: Workshop, board: chess.Board) -> ShownReason | None:
+    """What the side that has just moved would win with a second move."""
+    if board.is_check() or not any(board.legal_moves):
+        return None
+    with shop.borrow(Reviewer) as reviewer:
+        found = reviewer.threat(board)
+    return shown_reason(found) if found else None

@@ -122,10 +122,10 @@ class Pasted:
     faults: list[str]
 
 
-def read_pasted(text: str, index: int = 0) -> Pasted:
+def read_pasted(text: str, index: int = 0, *, chess960: bool = False) -> Pasted:
     """A FEN, or one game of some PGN with word of the others. Raises KibitzError if there is nothing to show."""
     if "/" in text and not _PGN_SIGNS.search(text):
-        return Pasted(tree_of(chess.pgn.Game.from_board(parse_fen(text))), 1, [""], [])
+        return Pasted(tree_of(chess.pgn.Game.from_board(parse_fen(text, chess960=chess960))), 1, [""], [])
     faults: list[BadGame] = []
     games = read_games(text.encode(errors="replace"), faults.append, name="what was pasted")
     listed = list(islice(games, MOST_LISTED))

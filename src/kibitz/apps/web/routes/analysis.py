@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from pydantic import Field, ValidationError
 
 from kibitz.apps.web.common import Model, Position, Shop
+from kibitz.coach.showing import ShownMove, ShownReason
 from kibitz.errors import KibitzError
 from kibitz.players.control import Control
 from kibitz.players.protocol import Decision, Player
@@ -41,6 +42,10 @@ class SearchReport(Model):
     error: str | None = None
 
 
+class Threat(Model):
+    reason: ShownReason | None
+
+
 SOCKET_MESSAGES = [SearchReport]
 
 
@@ -52,6 +57,17 @@ def analysts(shop: Shop) -> list[Analyst]:
 @router.post("/peers")
 def peers(shop: Shop, position: Position) -> Peers:
     return analysis.peers(shop, position.board())
+
+
+@router.post("/explain")
+def explain(shop: Shop, position: Position) -> ShownMove:
+    """The last of the moves."""
+    return analysis.explain(shop, position.board())
+
+
+@router.post("/threat")
+def threat(shop: Shop, position: Position) -> Threat:
+    return Threat(reason=analysis.threat(shop, position.board()))
 
 
 async def _send(socket: WebSocket, report: SearchReport) -> None:

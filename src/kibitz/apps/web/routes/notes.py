@@ -18,6 +18,7 @@ Name = Annotated[str, Path(max_length=50)]
 class PastedText(Model):
     text: str
     index: int = Field(default=0, ge=0)
+    chess960: bool = False
 
 
 class Pgn(Model):
@@ -41,7 +42,7 @@ class EditedDraft(Model):
 
 @router.post("/parse")
 def parse(pasted: PastedText) -> Pasted:
-    return trees.read_pasted(pasted.text, pasted.index)
+    return trees.read_pasted(pasted.text, pasted.index, chess960=pasted.chess960)
 
 
 @router.post("/export")
