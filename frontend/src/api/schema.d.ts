@@ -20,6 +20,23 @@ export interface paths {
             };
         };
     };
+    "/api/backup": {
+        parameters: {
+        };
+        /** Back Up */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
     "/api/drafts": {
         parameters: {
         };
@@ -125,6 +142,34 @@ export interface paths {
             };
         };
     };
+    "/api/explain": {
+        parameters: {
+        };
+        /**
+         * Explain
+         * @description The last of the moves.
+         */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ShownMove"];
+                    };
+                };
+            };
+        };
+    };
     "/api/export": {
         parameters: {
         };
@@ -145,6 +190,113 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["Pgn"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/fetch": {
+        parameters: {
+        };
+        /** Fetch */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["SiteImport"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/games": {
+        parameters: {
+        };
+        /** Find */
+        get: {
+            parameters: {
+                query?: {
+                    page?: number;
+                    words?: string;
+                    name?: string;
+                    colour?: string;
+                    result?: string;
+                    speed?: string;
+                    since?: string;
+                    until?: string;
+                    fen?: string;
+                    reviewed?: boolean | null;
+                    kind?: ("game" | "analysis") | null;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["GamesPage"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/games.pgn": {
+        parameters: {
+        };
+        /** Export */
+        get: {
+            parameters: {
+                query?: {
+                    words?: string;
+                    name?: string;
+                    colour?: string;
+                    result?: string;
+                    speed?: string;
+                    since?: string;
+                    until?: string;
+                    fen?: string;
+                    reviewed?: boolean | null;
+                    kind?: ("game" | "analysis") | null;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/games/{number}": {
+        parameters: {
+        };
+        /** Delete */
+        delete: {
+            parameters: {
+                path: {
+                    number: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
                     };
                 };
             };
@@ -192,6 +344,33 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["Revision"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/import": {
+        parameters: {
+        };
+        /**
+         * Import File
+         * @description The body is the file. `name` is only what messages call it.
+         */
+        post: {
+            parameters: {
+                query?: {
+                    name?: string;
+                    encoding?: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
                     };
                 };
             };
@@ -1508,6 +1687,29 @@ export interface paths {
             };
         };
     };
+    "/api/restore": {
+        parameters: {
+        };
+        /**
+         * Restore
+         * @description The body is a backup, which takes the library's place.
+         */
+        post: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Restored"];
+                    };
+                };
+            };
+        };
+    };
     "/api/reviews/sample": {
         parameters: {
         };
@@ -1661,6 +1863,31 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["Status"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/threat": {
+        parameters: {
+        };
+        /** Threat */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Threat"];
                     };
                 };
             };
@@ -2119,6 +2346,17 @@ export interface components {
             /** White Rating */
             white_rating: number | null;
         };
+        /** GamesPage */
+        GamesPage: {
+            /** Games */
+            games: components["schemas"]["GameRow"][];
+            /** Page */
+            page: number;
+            /** Pages */
+            pages: number;
+            /** Total */
+            total: number;
+        };
         /** Gap */
         Gap: {
             /** Ends Line */
@@ -2404,6 +2642,11 @@ export interface components {
         };
         /** PastedText */
         PastedText: {
+            /**
+             * Chess960
+             * @default false
+             */
+            chess960?: boolean;
             /**
              * Index
              * @default 0
@@ -2756,6 +2999,13 @@ export interface components {
              */
             colour: "white" | "black";
         };
+        /** Restored */
+        Restored: {
+            /** Replaced */
+            replaced: string | null;
+            /** Summary */
+            summary: string;
+        };
         /** ReviewRequest */
         ReviewRequest: {
             /**
@@ -2967,6 +3217,35 @@ export interface components {
             /** User */
             user: string;
         };
+        /** SiteImport */
+        SiteImport: {
+            /**
+             * Again
+             * @default false
+             */
+            again?: boolean;
+            /**
+             * Contact
+             * @default
+             */
+            contact?: string;
+            /**
+             * Mine
+             * @default false
+             */
+            mine?: boolean;
+            /** Most */
+            most?: number | null;
+            /** Since */
+            since?: string | null;
+            /**
+             * Site
+             * @enum {string}
+             */
+            site: "lichess" | "chess.com";
+            /** User */
+            user: string;
+        };
         /**
          * Spot
          * @description A move to look at.
@@ -3133,6 +3412,10 @@ export interface components {
             points: number;
             /** Title */
             title: string;
+        };
+        /** Threat */
+        Threat: {
+            reason: components["schemas"]["ShownReason"] | null;
         };
         /**
          * TimeLeft

@@ -3,15 +3,32 @@ import { useParams } from "wouter-preact";
 import { useLoad } from "@/api";
 import { BoardLayout, Gauge } from "@/board";
 import { ExplorerPanel } from "@/pages/openings/ExplorerPanel";
-import { Annotator, AsideBar, EditBar, EngineLines, MoveList, PeersChart, SaveTrouble, StudyBoard, StudyInput, StudyStepper, useEngine, usePeers, useStudyAddress } from "@/study";
+import {
+  Annotator,
+  AsideBar,
+  EditBar,
+  EngineLines,
+  MoveList,
+  PeersChart,
+  SaveTrouble,
+  StudyBoard,
+  StudyInput,
+  StudyStepper,
+  useEngine,
+  usePeers,
+  useStudyAddress,
+} from "@/study";
 import { Button, Card, capitalised, Empty, Page, Segmented, Spinner, setQuery, useQuery, useStored } from "@/ui";
 import { CoachCard, useThreat } from "./CoachCard";
 import { type Analysis, claim, openAnalysis } from "./sources";
-import { titleOf, Tools } from "./Tools";
+import { Tools, titleOf } from "./Tools";
 import { useExplanation } from "./useExplanation";
 import "./analyse.css";
 
-const PANELS = [["peers", "People, by rating"], ["explorer", "Your library"]] as const;
+const PANELS = [
+  ["peers", "People, by rating"],
+  ["explorer", "Your library"],
+] as const;
 
 function Desk({ analysis }: { analysis: Analysis }) {
   const { study, saver } = analysis;
@@ -45,7 +62,13 @@ function Desk({ analysis }: { analysis: Analysis }) {
             {panel === "peers" ? (
               <PeersChart study={study} peers={peers} />
             ) : (
-              <ExplorerPanel fen={study.node.fen} chess960={study.chess960} start={start} moves={moves} onMove={(uci) => study.play(uci)} />
+              <ExplorerPanel
+                fen={study.node.fen}
+                chess960={study.chess960}
+                start={start}
+                moves={moves}
+                onMove={(uci) => study.play(uci)}
+              />
             )}
           </Card>
         </>

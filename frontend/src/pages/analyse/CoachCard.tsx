@@ -36,13 +36,22 @@ function ThreatWords({ study, threat: { node, load, reason } }: { study: Study; 
   if (load.loading) return <Spinner>Looking for a threat…</Spinner>;
   if (!reason) {
     const isCheck = positionOf(node.fen).isCheck();
-    return <Notice>{isCheck ? "The king is in check." : "Nothing is threatened that would win material or mate."}</Notice>;
+    return (
+      <Notice>{isCheck ? "The king is in check." : "Nothing is threatened that would win material or mate."}</Notice>
+    );
   }
   return (
     <Notice tone="warn">
       {reason.parts.map(({ text, line }, index) =>
         line ? (
-          <button key={index} type="button" class="said-move" onClick={() => study.showLine(node, line.every((san, at) => san === reason.line[at]) ? reason.line : line, line.length)}>
+          <button
+            key={index}
+            type="button"
+            class="said-move"
+            onClick={() =>
+              study.showLine(node, line.every((san, at) => san === reason.line[at]) ? reason.line : line, line.length)
+            }
+          >
             {text}
           </button>
         ) : (
@@ -82,7 +91,9 @@ export function CoachCard({ study, isOn, onTurn, explanation, threat }: Props) {
           {move && <Explanation move={move} preview={preview} onPreview={onPreview} lineActions={keep} />}
           {isThinking && <Spinner>Looking at the move…</Spinner>}
           {error && <Notice tone="bad">{capitalised(error.message)}</Notice>}
-          {!move && !isThinking && !error && <p class="dim">Try any move, and the coach says what it does or what is wrong with it.</p>}
+          {!move && !isThinking && !error && (
+            <p class="dim">Try any move, and the coach says what it does or what is wrong with it.</p>
+          )}
         </div>
       )}
     </Card>

@@ -2,8 +2,16 @@ import { useState } from "preact/hooks";
 import { Button, Dialog, Field, Form, Notice, Segmented, Select } from "@/ui";
 import type { Analysis } from "./sources";
 
-const KINDS = [["analysis", "An analysis"], ["game", "A game that was played"]] as const;
-const RESULTS = [["*", "Unfinished"], ["1-0", "1–0"], ["1/2-1/2", "½–½"], ["0-1", "0–1"]] as const;
+const KINDS = [
+  ["analysis", "An analysis"],
+  ["game", "A game that was played"],
+] as const;
+const RESULTS = [
+  ["*", "Unfinished"],
+  ["1-0", "1–0"],
+  ["1/2-1/2", "½–½"],
+  ["0-1", "0–1"],
+] as const;
 const PLAYERS_TAGS = /^(White|Black|Result$|Termination$)/;
 
 /** PGN writes what it does not know with question marks. */
@@ -27,7 +35,9 @@ export function DetailsDialog({ analysis: { study, row }, onClose, onKeep }: Pro
   const dropsPlayers = !row && kind === "analysis";
 
   async function submit(values: Record<string, string>) {
-    const kept = Object.entries(tags).filter(([name]) => !(dropsPlayers && PLAYERS_TAGS.test(name)) && !(name in values));
+    const kept = Object.entries(tags).filter(
+      ([name]) => !(dropsPlayers && PLAYERS_TAGS.test(name)) && !(name in values),
+    );
     const typed = Object.entries(values).filter(([, value]) => value.trim());
     study.setTags(Object.fromEntries([...kept, ...typed]), kind === "game");
     await onKeep?.();
@@ -43,13 +53,17 @@ export function DetailsDialog({ analysis: { study, row }, onClose, onKeep }: Pro
 
   return (
     <Dialog title={onKeep ? "Keep in Games" : "Details"} onClose={onClose}>
-      {!row && study.mainLine.length > 1 && <Segmented label="This is" value={kind} options={KINDS} onChange={setKind} />}
+      {!row && study.mainLine.length > 1 && (
+        <Segmented label="This is" value={kind} options={KINDS} onChange={setKind} />
+      )}
       <Form key={kind} onSubmit={submit}>
         {kind === "analysis" ? (
           field("Event", "Title", dropsPlayers && players ? { defaultValue: `Analysis of ${players}` } : {})
         ) : (
           <>
-            {players && !row && !study.isAsPlayed && <Notice tone="warn">The main line is no longer the game that was pasted.</Notice>}
+            {players && !row && !study.isAsPlayed && (
+              <Notice tone="warn">The main line is no longer the game that was pasted.</Notice>
+            )}
             <div class="analyse-details">
               {field("White", "White", { required: !row })}
               {field("WhiteElo", "White's rating", rating)}
@@ -63,7 +77,13 @@ export function DetailsDialog({ analysis: { study, row }, onClose, onKeep }: Pro
             </Field>
           </>
         )}
-        {!row && <small class="dim">{kind === "game" ? "A game counts in its players' reports and openings." : "An analysis is nobody's game, so it counts in no report."}</small>}
+        {!row && (
+          <small class="dim">
+            {kind === "game"
+              ? "A game counts in its players' reports and openings."
+              : "An analysis is nobody's game, so it counts in no report."}
+          </small>
+        )}
         <Button kind="primary" type="submit">
           {onKeep ? "Keep" : "Save"}
         </Button>

@@ -17,19 +17,31 @@ export function DraftsDialog({ current, onClose }: { current: string; onClose: (
 
   return (
     <Dialog title="Drafts" onClose={onClose}>
-      <p class="dim">Every board that you have worked on is saved here, the last 100 of them. Keep one to have it in Games for good.</p>
+      <p class="dim">
+        Every board that you have worked on is saved here, the last 100 of them. Keep one to have it in Games for good.
+      </p>
       <Loaded load={drafts}>
         {(rows) => (
           <ul class="analyse-list">
             {rows.map((row) => (
               <li key={row.name}>
-                <Link href={addressOf("/analyse", { draft: row.name })} aria-current={row.name === current} onClick={onClose}>
+                <Link
+                  href={addressOf("/analyse", { draft: row.name })}
+                  aria-current={row.name === current}
+                  onClick={onClose}
+                >
                   <span class="ellipsis">{row.title}</span>
                   <small class="dim">
                     {counted(row.moves, "move")} · {WHEN.format(1000 * row.updated)}
                   </small>
                 </Link>
-                <Button kind="quiet" size="small" icon={Trash2} label={`Delete ${row.title}`} onClick={() => remove(row)} />
+                <Button
+                  kind="quiet"
+                  size="small"
+                  icon={Trash2}
+                  label={`Delete ${row.title}`}
+                  onClick={() => remove(row)}
+                />
               </li>
             ))}
             {rows.length === 0 && <li>There are none yet.</li>}

@@ -46,7 +46,10 @@ export function PasteDialog({ text: given, onClose }: { text: string; onClose: (
 
   if (found) {
     return (
-      <Dialog title={found.games > 1 ? `That is ${counted(found.games, "game")}` : "Only one game could be read"} onClose={onClose}>
+      <Dialog
+        title={found.games > 1 ? `That is ${counted(found.games, "game")}` : "Only one game could be read"}
+        onClose={onClose}
+      >
         {found.faults.map((fault) => (
           <Notice key={fault} tone="warn">
             {capitalised(fault)}
@@ -69,7 +72,14 @@ export function PasteDialog({ text: given, onClose }: { text: string; onClose: (
   return (
     <Dialog title="Paste a FEN or PGN" onClose={onClose}>
       <Form onSubmit={read}>
-        <textarea rows={8} required aria-label="FEN or PGN" spellcheck={false} value={text} onInput={({ currentTarget }) => setText(currentTarget.value)} />
+        <textarea
+          rows={8}
+          required
+          aria-label="FEN or PGN"
+          spellcheck={false}
+          value={text}
+          onInput={({ currentTarget }) => setText(currentTarget.value)}
+        />
         {error && <Notice tone="bad">{capitalised(error)}</Notice>}
         <Button kind="primary" type="submit">
           Load

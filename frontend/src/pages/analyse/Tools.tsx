@@ -1,4 +1,16 @@
-import { BookmarkPlus, ClipboardPaste, Copy, Download, FilePlus, GraduationCap, History, Pencil, Search, SquarePen, Swords } from "lucide-preact";
+import {
+  BookmarkPlus,
+  ClipboardPaste,
+  Copy,
+  Download,
+  FilePlus,
+  GraduationCap,
+  History,
+  Pencil,
+  Search,
+  SquarePen,
+  Swords,
+} from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "@/api";
 import { endingOf, NULL_MOVE, START } from "@/chess";
@@ -57,7 +69,13 @@ export function Tools({ analysis, opening }: { analysis: Analysis; opening?: str
       <div>
         <div class="row nowrap tight">
           <h2 class="ellipsis">{titleOf(study) || "Analysis"}</h2>
-          <Button kind="quiet" size="small" icon={Pencil} label="Edit the details" onClick={() => setDialog("details")} />
+          <Button
+            kind="quiet"
+            size="small"
+            icon={Pencil}
+            label="Edit the details"
+            onClick={() => setDialog("details")}
+          />
           <span class="grow" />
           <SaveState saver={saver} />
         </div>
@@ -66,7 +84,12 @@ export function Tools({ analysis, opening }: { analysis: Analysis; opening?: str
         </p>
       </div>
       <div class="analyse-buttons">
-        <Button kind="quiet" icon={FilePlus} href="/analyse?fen=start" title="A fresh board. This one stays among the drafts.">
+        <Button
+          kind="quiet"
+          icon={FilePlus}
+          href="/analyse?fen=start"
+          title="A fresh board. This one stays among the drafts."
+        >
           New
         </Button>
         <Button kind="quiet" icon={ClipboardPaste} title="Paste a FEN or PGN" onClick={() => paste("")}>
@@ -81,16 +104,38 @@ export function Tools({ analysis, opening }: { analysis: Analysis; opening?: str
         <Button kind="quiet" icon={Download} title="Save as PGN, with all notes" onClick={exportPgn}>
           Export
         </Button>
-        <Button kind="quiet" icon={GraduationCap} disabled={!hasMoves} title="Have the coach review the main line" onClick={review}>
+        <Button
+          kind="quiet"
+          icon={GraduationCap}
+          disabled={!hasMoves}
+          title="Have the coach review the main line"
+          onClick={review}
+        >
           Review
         </Button>
-        <Button kind="quiet" icon={BookmarkPlus} disabled={!!row || (!hasMoves && study.root.fen === START)} title="Keep it in Games" onClick={() => setDialog("keep")}>
+        <Button
+          kind="quiet"
+          icon={BookmarkPlus}
+          disabled={!!row || (!hasMoves && study.root.fen === START)}
+          title="Keep it in Games"
+          onClick={() => setDialog("keep")}
+        >
           {row ? "In Games" : "Keep"}
         </Button>
-        <Button kind="quiet" icon={Swords} disabled={!!endingOf(fen)} href={addressOf("/play", { ...history, side: null })}>
+        <Button
+          kind="quiet"
+          icon={Swords}
+          disabled={!!endingOf(fen)}
+          href={addressOf("/play", { ...history, side: null })}
+        >
           Play on
         </Button>
-        <Button kind="quiet" icon={Search} title="Find the games that reached this position" href={addressOf("/games", { fen })}>
+        <Button
+          kind="quiet"
+          icon={Search}
+          title="Find the games that reached this position"
+          href={addressOf("/games", { fen })}
+        >
           Games
         </Button>
         <Button kind="quiet" icon={Copy} title={fen} onClick={copyFen}>

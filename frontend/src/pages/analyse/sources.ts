@@ -56,7 +56,13 @@ async function moveOldAnalysis(): Promise<void> {
   type Old = Omit<TreeData, "nodes"> & { nodes: { parent: number; uci: string; comment: string; nags: number[] }[] };
   const old: Old | null = JSON.parse(localStorage.getItem("analysis") ?? "null");
   if (!old) return;
-  const nodes = old.nodes.map(({ parent, uci, comment, nags }) => ({ parent, uci, nags, comments: [comment], starting: [] }));
+  const nodes = old.nodes.map(({ parent, uci, comment, nags }) => ({
+    parent,
+    uci,
+    nags,
+    comments: [comment],
+    starting: [],
+  }));
   const { pgn } = await api.post("/api/export", { ...old, nodes, played: null });
   await api.post("/api/drafts", { tree: (await api.post("/api/parse", { text: pgn })).tree });
   localStorage.removeItem("analysis");

@@ -45,6 +45,7 @@ export function useExplanation(study: Study, isOn: boolean): Explained {
   if (shown && !isPreviewing) setShown(undefined);
   const move = isWanted ? known.get(node) : undefined;
   const preview = isPreviewing ? { line: shown.line, at } : undefined;
-  const shapes = move && (preview ? previewedBoard(move, preview, study.chess960).shapes : study.aside ? [] : shapesAfter(move));
+  const shapes =
+    move && (preview ? previewedBoard(move, preview, study.chess960).shapes : study.aside ? [] : shapesAfter(move));
   return { move, isThinking: isWanted && !move && !error, error, preview, onPreview, shapes: shapes ?? [] };
 }

@@ -6,11 +6,39 @@ import { PersonList } from "@/pages/people/PersonList";
 import { Button, Card, Dialog, Field, navigate, type Options, type Query, Select, useQuery } from "@/ui";
 
 const SETTLE_MS = 200;
-const COLOURS: Options<string> = [["", "Either"], ["white", "White"], ["black", "Black"]];
-const RESULTS: Options<string> = [["", "Any"], ["win", "Won"], ["draw", "Drawn"], ["loss", "Lost"], ["1-0", "1–0"], ["0-1", "0–1"], ["*", "Unfinished"]];
-const SPEEDS: Options<string> = [["", "Any"], ["ultrabullet", "UltraBullet"], ["bullet", "Bullet"], ["blitz", "Blitz"], ["rapid", "Rapid"], ["classical", "Classical"], ["correspondence", "Correspondence"]];
-const KINDS: Options<string> = [["", "Everything"], ["game", "Games"], ["analysis", "Analyses"]];
-const REVIEWED: Options<string> = [["", "Either"], ["true", "Reviewed"], ["false", "Not yet"]];
+const COLOURS: Options<string> = [
+  ["", "Either"],
+  ["white", "White"],
+  ["black", "Black"],
+];
+const RESULTS: Options<string> = [
+  ["", "Any"],
+  ["win", "Won"],
+  ["draw", "Drawn"],
+  ["loss", "Lost"],
+  ["1-0", "1–0"],
+  ["0-1", "0–1"],
+  ["*", "Unfinished"],
+];
+const SPEEDS: Options<string> = [
+  ["", "Any"],
+  ["ultrabullet", "UltraBullet"],
+  ["bullet", "Bullet"],
+  ["blitz", "Blitz"],
+  ["rapid", "Rapid"],
+  ["classical", "Classical"],
+  ["correspondence", "Correspondence"],
+];
+const KINDS: Options<string> = [
+  ["", "Everything"],
+  ["game", "Games"],
+  ["analysis", "Analyses"],
+];
+const REVIEWED: Options<string> = [
+  ["", "Either"],
+  ["true", "Reviewed"],
+  ["false", "Not yet"],
+];
 
 /** The part of the address that the server searches by. */
 export function searchIn({ words, name, colour, result, speed, since, until, fen, reviewed, kind }: Query) {
@@ -68,7 +96,13 @@ export function Filters() {
   );
   const typed = (name: string, label: string, placeholder: string, className?: string) => (
     <Field label={label} class={className}>
-      <input key={query[name]} placeholder={placeholder} maxLength={500} defaultValue={query[name]} onChange={({ currentTarget }) => set(name)(currentTarget.value.trim())} />
+      <input
+        key={query[name]}
+        placeholder={placeholder}
+        maxLength={500}
+        defaultValue={query[name]}
+        onChange={({ currentTarget }) => set(name)(currentTarget.value.trim())}
+      />
     </Field>
   );
 

@@ -36,7 +36,8 @@ function Row({ game, onDeleted }: { game: Game; onDeleted: () => void }) {
 
   async function remove() {
     const text = `${titleOf(game)} will go, with its notes, its review and the exercises made from it.`;
-    if (!(await confirm({ title: `Delete this ${game.kind}?`, text, yes: "Delete", no: "Keep it", danger: true }))) return;
+    if (!(await confirm({ title: `Delete this ${game.kind}?`, text, yes: "Delete", no: "Keep it", danger: true })))
+      return;
     await api.delete("/api/games/{number}", { number: game.id });
     onDeleted();
   }
@@ -54,10 +55,14 @@ function Row({ game, onDeleted }: { game: Game; onDeleted: () => void }) {
             <span class="games-title">{titleOf(game)}</span>
           )}
         </Link>
-        <small class="dim phone-only ellipsis">{[game.moment.slice(0, 10), game.opening].filter(Boolean).join(" · ")}</small>
+        <small class="dim phone-only ellipsis">
+          {[game.moment.slice(0, 10), game.opening].filter(Boolean).join(" · ")}
+        </small>
       </td>
       <td class="games-result">
-        <span class={classes("tag", outcomeOf(game))}>{game.kind === "analysis" ? "Analysis" : resultText(game.result)}</span>
+        <span class={classes("tag", outcomeOf(game))}>
+          {game.kind === "analysis" ? "Analysis" : resultText(game.result)}
+        </span>
       </td>
       <td class="games-opening wide-only">
         <span class="ellipsis" title={game.opening}>

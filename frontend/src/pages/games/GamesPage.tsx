@@ -24,7 +24,8 @@ export function GamesPage() {
   const { data } = found;
 
   useEffect(() => {
-    if (data && !found.loading && data.page !== page) setQuery({ page: data.page > 1 ? data.page : null }, { replace: true });
+    if (data && !found.loading && data.page !== page)
+      setQuery({ page: data.page > 1 ? data.page : null }, { replace: true });
   }, [data]);
 
   function turnTo(wanted: number) {
@@ -45,7 +46,12 @@ export function GamesPage() {
   const actions = (
     <>
       {importButton}
-      <Button icon={Download} href={api.address("/api/games.pgn", search)} disabled={!data?.total} title="Save the games that are listed as PGN">
+      <Button
+        icon={Download}
+        href={api.address("/api/games.pgn", search)}
+        disabled={!data?.total}
+        title="Save the games that are listed as PGN"
+      >
         Export
       </Button>
       <Button icon={Archive} onClick={() => setBackingUp(true)}>
@@ -73,8 +79,20 @@ export function GamesPage() {
                     </span>
                     {pages > 1 && (
                       <>
-                        <Button icon={ChevronLeft} label="Newer" disabled={shown === 1} onClick={() => turnTo(shown - 1)} repeat />
-                        <Button icon={ChevronRight} label="Older" disabled={shown === pages} onClick={() => turnTo(shown + 1)} repeat />
+                        <Button
+                          icon={ChevronLeft}
+                          label="Newer"
+                          disabled={shown === 1}
+                          onClick={() => turnTo(shown - 1)}
+                          repeat
+                        />
+                        <Button
+                          icon={ChevronRight}
+                          label="Older"
+                          disabled={shown === pages}
+                          onClick={() => turnTo(shown + 1)}
+                          repeat
+                        />
                       </>
                     )}
                   </div>
@@ -98,7 +116,9 @@ export function GamesPage() {
           )}
         </Loaded>
       </Page>
-      {query.import && <ImportDialog source={query.import} onSource={(source) => setQuery({ import: source }, { replace: true })} />}
+      {query.import && (
+        <ImportDialog source={query.import} onSource={(source) => setQuery({ import: source }, { replace: true })} />
+      )}
       {isBackingUp && <BackupDialog onClose={() => setBackingUp(false)} onRestored={found.reload} />}
     </div>
   );

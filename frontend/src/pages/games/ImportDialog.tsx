@@ -7,7 +7,12 @@ import { importAccount, importFiles, importText } from "./importing";
 
 type Site = Schema<"SiteImport">["site"];
 
-const SOURCES = [["lichess", "Lichess"], ["chess.com", "Chess.com"], ["files", "Files"], ["paste", "Paste"]] as const;
+const SOURCES = [
+  ["lichess", "Lichess"],
+  ["chess.com", "Chess.com"],
+  ["files", "Files"],
+  ["paste", "Paste"],
+] as const;
 const ENCODINGS = [
   ["", "Find it out"],
   ["utf-8", "Unicode (UTF-8)"],
@@ -40,10 +45,20 @@ function FromSite({ site, onDone }: Done & { site: Site }) {
   return (
     <Form onSubmit={submit}>
       <Field label="User name">
-        <input required maxLength={100} autocapitalize="off" spellcheck={false} value={typed ?? known ?? ""} onInput={({ currentTarget }) => setTyped(currentTarget.value)} />
+        <input
+          required
+          maxLength={100}
+          autocapitalize="off"
+          spellcheck={false}
+          value={typed ?? known ?? ""}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+        />
       </Field>
       {site === "chess.com" && (
-        <Field label="Your email (optional)" hint="Chess.com asks for a way to reach whoever fetches games. It is sent only there.">
+        <Field
+          label="Your email (optional)"
+          hint="Chess.com asks for a way to reach whoever fetches games. It is sent only there."
+        >
           <input name="contact" type="email" maxLength={200} />
         </Field>
       )}
@@ -75,7 +90,10 @@ function FromFiles({ onDone }: Done) {
   }
   return (
     <>
-      <p class="dim">PGN files, plain or compressed. You can also drop them on the page. A game that is here already only gains new notes.</p>
+      <p class="dim">
+        PGN files, plain or compressed. You can also drop them on the page. A game that is here already only gains new
+        notes.
+      </p>
       <Field label="Encoding" hint="Choose one if names with accents come out wrong.">
         <Select value={encoding} options={ENCODINGS} onChange={setEncoding} />
       </Field>
@@ -108,7 +126,13 @@ export function ImportDialog({ source, onSource }: { source: string; onSource: (
   return (
     <Dialog title="Import games" onClose={close}>
       <Segmented label="From" value={shown} options={SOURCES} onChange={onSource} />
-      {shown === "files" ? <FromFiles onDone={close} /> : shown === "paste" ? <FromText onDone={close} /> : <FromSite key={shown} site={shown} onDone={close} />}
+      {shown === "files" ? (
+        <FromFiles onDone={close} />
+      ) : shown === "paste" ? (
+        <FromText onDone={close} />
+      ) : (
+        <FromSite key={shown} site={shown} onDone={close} />
+      )}
     </Dialog>
   );
 }

@@ -43,7 +43,8 @@ async function begin(name: string, start: () => Promise<Job>): Promise<void> {
 
 /** Each file is a job of its own, so a bad one harms no other. */
 export async function importFiles(files: File[], encoding = ""): Promise<void> {
-  for (const file of files) await begin(file.name, () => api.upload("/api/import", file, { name: file.name, encoding }));
+  for (const file of files)
+    await begin(file.name, () => api.upload("/api/import", file, { name: file.name, encoding }));
 }
 
 export function importText(text: string): Promise<void> {
@@ -93,7 +94,9 @@ export function ImportReports() {
         isOver(report) ? (
           <Ended key={report.key} report={report} />
         ) : (
-          <Card key={report.key}>{report.job ? <JobProgress job={report.job} /> : <Spinner>Sending {report.name}…</Spinner>}</Card>
+          <Card key={report.key}>
+            {report.job ? <JobProgress job={report.job} /> : <Spinner>Sending {report.name}…</Spinner>}
+          </Card>
         ),
       )}
     </div>

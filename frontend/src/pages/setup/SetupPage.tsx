@@ -14,7 +14,10 @@ import "./setup.css";
 type Tool = Man | "move" | "erase";
 
 const EMPTY = "8/8/8/8/8/8/8/8 w - - 0 1";
-const TURNS = [["white", "White to move"], ["black", "Black to move"]] as const;
+const TURNS = [
+  ["white", "White to move"],
+  ["black", "Black to move"],
+] as const;
 
 interface EditorProps {
   board: Setup["board"];
@@ -51,7 +54,8 @@ function Editor({ board, orientation, tool, onTool, onChange }: EditorProps) {
   }
 
   function spares(color: Colour) {
-    const [other, Icon, name] = color === orientation ? (["move", Hand, "Move pieces"] as const) : (["erase", Eraser, "Erase"] as const);
+    const [other, Icon, name] =
+      color === orientation ? (["move", Hand, "Move pieces"] as const) : (["erase", Eraser, "Erase"] as const);
     function drag(event: MouseEvent, man: Man) {
       ground.current?.state.dom.bounds.clear();
       ground.current?.dragNewPiece({ ...man }, event, true);
@@ -70,7 +74,13 @@ function Editor({ board, orientation, tool, onTool, onChange }: EditorProps) {
             <Piece colour={color} role={role} />
           </button>
         ))}
-        <button type="button" aria-label={name} title={name} aria-pressed={tool === other} onClick={() => onTool(other)}>
+        <button
+          type="button"
+          aria-label={name}
+          title={name}
+          aria-pressed={tool === other}
+          onClick={() => onTool(other)}
+        >
           <Icon aria-hidden="true" />
         </button>
       </div>
@@ -119,7 +129,15 @@ export function SetupPage() {
     navigate(addressOf(page, place));
   }
 
-  const editor = <Editor board={setup.board} orientation={orientation} tool={tool} onTool={setTool} onChange={(board) => change({ board })} />;
+  const editor = (
+    <Editor
+      board={setup.board}
+      orientation={orientation}
+      tool={tool}
+      onTool={setTool}
+      onChange={(board) => change({ board })}
+    />
+  );
   const passed = passedSquares(setup);
   return (
     <BoardLayout title="Set up a position" class="setup" board={editor}>
@@ -164,12 +182,19 @@ export function SetupPage() {
               min={1}
               max={9999}
               value={setup.fullmoves}
-              onChange={({ currentTarget }) => change({ fullmoves: Math.min(9999, Math.max(1, Math.floor(currentTarget.valueAsNumber) || 1)) })}
+              onChange={({ currentTarget }) =>
+                change({ fullmoves: Math.min(9999, Math.max(1, Math.floor(currentTarget.valueAsNumber) || 1)) })
+              }
             />
           </Field>
         </div>
         <Field label="FEN">
-          <input spellcheck={false} value={fen} onFocus={({ currentTarget }) => currentTarget.select()} onChange={({ currentTarget }) => attempt(() => paste(currentTarget.value))} />
+          <input
+            spellcheck={false}
+            value={fen}
+            onFocus={({ currentTarget }) => currentTarget.select()}
+            onChange={({ currentTarget }) => attempt(() => paste(currentTarget.value))}
+          />
         </Field>
         {problem && <Notice tone="warn">{problem}</Notice>}
         <div class="row even">

@@ -149,4 +149,6 @@ async def restore(shop: Shop, request: Request) -> Restored:
             async for block in request.stream():
                 file.write(block)
         contents = await run_in_threadpool(backup.restore, shop.home, path, force=True)
-    return Restored(summary=backup.backup_summary(contents), replaced=contents.replaced.name if contents.replaced else None)
+    return Restored(
+        summary=backup.backup_summary(contents), replaced=contents.replaced.name if contents.replaced else None
+    )
