@@ -1,6 +1,8 @@
 """The Games page, in a browser."""
 
 import re
+import runpy
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -119,3 +121,28 @@ def test_pasted_games_and_a_backup(app, server):
     app.sees("Restored 2 games")
     assert server.api.get("/api/games").json()["total"] == 2
     assert "not a backup" in server.api.post("/api/restore", content=b"1. e4 *").json()["detail"]
+
+
+def test_an_import_from_a_site_goes_on_when_the_page_is_left(visit, own_server):
+    with runpy.run_path(str(Path(__file__).parents[1] / "library/mock_sites.py"))["mock_sites"](9) as site:
+        app = visit(own_server(**site.variables))
+        app.open("/games")
+        app.press("Import your games")
+        app.page.get_by_label("User name").fill("nobody")
+        app.press("Fetch games")
+        app.sees("Lichess has no user called nobody")
+
+        site.awake.clear()
+        app.press("Import your games")
+        app.page.get_by_label("Chess.com").check()
+        app.page.get_by_label("User name").fill("me")
+        app.page.get_by_label("Your email").fill("me@example.org")
+        app.page.get_by_label("At most").fill("4")
+        app.look("import")
+        app.press("Fetch games")
+        app.page.get_by_role("link", name="Analyse").click()
+        expect(app.page.get_by_label("Tasks").get_by_role("button", name="Stop")).to_be_visible()
+        site.awake.set()
+        app.sees("Added 4 games")
+        app.press("Open")
+        expect(app.page.locator(".games-side.own")).to_have_text(["Me"] * 4)

@@ -26,7 +26,7 @@ export function positionOf(fen: string): Chess {
 }
 
 export function isLegalFen(fen: string): boolean {
-  return parseFen(fen).chain(Chess.fromSetup).isOk;
+  return parseFen(fen).chain((setup) => Chess.fromSetup(setup)).isOk;
 }
 
 export function turnOf(fen: string): Colour {
