@@ -32,7 +32,8 @@ export function MoveInput({ fen, chess960, disabled, nullMoves, onMove }: Props)
       <input
         ref={input}
         aria-label="Type a move"
-        placeholder="Type a move, such as Nf3"
+        placeholder="Type a move"
+        title="Such as Nf3, O-O or e2e4"
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}

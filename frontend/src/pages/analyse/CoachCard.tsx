@@ -82,7 +82,7 @@ export function CoachCard({ study, isOn, onTurn, explanation, threat }: Props) {
       <div class="row between">
         <Checkbox toggle label="Explain moves" checked={isOn} onChange={onTurn} />
         <Button size="small" icon={ShieldAlert} pressed={threat.isOn} onClick={() => threat.turn(!threat.isOn)} repeat>
-          Show the threat
+          Show threat
         </Button>
       </div>
       {threat.isOn && <ThreatWords study={study} threat={threat} />}
