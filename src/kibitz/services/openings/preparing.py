@@ -15,6 +15,7 @@ from kibitz.library.database import Library
 from kibitz.library.errors import NotFoundError
 from kibitz.library.filters import Colour, Filter
 from kibitz.library.people import Person
+from kibitz.library.sites.fetching import account_name
 from kibitz.services.games import import_files
 from kibitz.services.openings.basis import habits_of, judge_of, other, owner_of, peers_of, repertoire_of
 from kibitz.services.progress import Progress
@@ -59,9 +60,9 @@ def _importing(shop: Workshop, name: str) -> Iterator[Library]:
                     people.mark_opponent(library, opponent.id)
 
 
-def fetch_opponent(shop: Workshop, site: Site, account: str, progress: Progress) -> Person:
-    with _importing(shop, account) as library:
-        fetch_games(library, site, account, progress, most=MOST_FETCHED)
+def fetch_opponent(shop: Workshop, site: Site, account: str, progress: Progress, contact: str = "") -> Person:
+    with _importing(shop, account := account_name(account)) as library:
+        fetch_games(library, site, account, progress, most=MOST_FETCHED, contact=contact)
         return people.choose(library, account)
 
 

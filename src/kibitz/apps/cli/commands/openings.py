@@ -15,6 +15,7 @@ from kibitz.coach.openings.leaks import Leak, WeakLine
 from kibitz.coach.openings.places import typed_moves
 from kibitz.errors import SpecError
 from kibitz.formats.fen import parse_fen
+from kibitz.formats.ratings import STRONGEST, WEAKEST
 from kibitz.services.openings.explorer import Explored, ExploredMove, explore, find_leaks, scores_of
 from kibitz.services.openings.preparing import Preparation, fetch_opponent, import_opponent
 from kibitz.services.openings.preparing import prepare as prepare_for
@@ -133,10 +134,13 @@ def prepare(
     files: Annotated[list[Path] | None, typer.Option("--games", help="Import their games from this PGN first.")] = None,
     lichess: Annotated[bool, typer.Option("--lichess", help="Fetch their latest games from Lichess first.")] = False,
     chesscom: Annotated[bool, typer.Option("--chesscom", help="Fetch them from Chess.com first.")] = False,
+    contact: Annotated[str, typer.Option(help="Your email address, which Chess.com asks of every program.")] = "",
     speed: Speed = None,
     since: Since = None,
     until: Until = None,
-    rating: Annotated[int | None, typer.Option(min=600, max=2600, help="Theirs. By default their latest.")] = None,
+    rating: Annotated[
+        int | None, typer.Option(min=WEAKEST, max=STRONGEST, help="Theirs. By default their latest.")
+    ] = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
@@ -145,9 +149,9 @@ def prepare(
         if files:
             import_opponent(shop, player, files, progress, encoding)
         if lichess:
-            fetch_opponent(shop, "lichess", player, progress)
+            player = fetch_opponent(shop, "lichess", player, progress).name
         if chesscom:
-            fetch_opponent(shop, "chess.com", player, progress)
+            player = fetch_opponent(shop, "chess.com", player, progress, contact).name
         found = prepare_for(shop, filter_for(shop, player, colour, speed, since, until), progress, rating)
     if as_json:
         print_json(flat(found))
