@@ -94,7 +94,7 @@ def test_an_illegal_move_names_its_chapter_and_line_and_loses_nothing_else(moves
     for warning, cause in zip(warnings, causes, strict=True):
         assert warning.startswith("chapter 2 (Second), line 7: ")
         assert cause in warning
-        assert cause in str(mended)  # as a comment
+        assert cause.split()[-1] in str(mended).partition("Not read:")[2]  # as a comment
     for note in ("fine", "oops", "{ a }"):
         assert (note in str(mended)) == (note.replace(" ", "") in moves)
 

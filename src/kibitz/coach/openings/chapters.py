@@ -18,6 +18,7 @@ _TOKEN = re.compile(rb"\{[^}]*\}?|;[^\r\n]*|[()]|[^\s(){;]+")
 _MOVE = re.compile(rb"[^{;($]*?(?:[a-hA-H][1-8]|[Oo0]-[Oo0])")
 _NOTES = re.compile(rb"(?:\s*(?:\$\d+|\{[^}]*\}))+")
 _RESULT = re.compile(rb"\s(?:\*|1-0|0-1|1/2-1/2)\s*$")
+_AS_WORDS = bytes.maketrans(b"{}[]\r\n", b'""()  ')
 _COMMAND = re.compile(r"\[%[^\[\]]*\]")
 
 
@@ -35,6 +36,16 @@ def words_of(comments: list[str]) -> str:
 
 def commands_of(comments: list[str]) -> list[str]:
     return _COMMAND.findall(" ".join(comments))
+
+
+def _bare_bracket(text: bytes, at: int) -> int | None:
+    """Where the variation opens, if the move at `at` is its first. Without a move it could hold no comment."""
+    for token in reversed(list(_TOKEN.finditer(text, 0, at))):
+        if token[0] == b"(":
+            return token.start()
+        if token[0] == b")" or _MOVE.match(token[0]):
+            break
+    return None
 
 
 def _without_bad_move(text: bytes, at: int) -> bytes:
@@ -55,7 +66,10 @@ def _without_bad_move(text: bytes, at: int) -> bytes:
             moves += token.start() == at or bool(_MOVE.match(token[0]))
     edges = [at, *(edge for span in alternatives for edge in span), end]
     lost = b" ".join(text[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True))
-    lost = _RESULT.sub(b"", lost).translate(bytes.maketrans(b"{}[]\r\n", b'""()  '))
+    lost = _RESULT.sub(b"", lost).translate(_AS_WORDS)
+    if not alternatives and (bracket := _bare_bracket(text, at)) is not None:
+        lost = text[bracket + 1 : at].translate(_AS_WORDS) + lost
+        return b" ".join([text[:bracket], b"{Not read: %s}" % lost, text[end + 1 :]])
     main, *others = [text[first:last] for first, last in alternatives] or [b"()"]
     # The first alternative takes the bad move's place. The others go after its first move and that move's notes.
     main = main[1:-1]
