@@ -21,7 +21,7 @@ from measuring import KIBITZ, run, share
 
 from kibitz.coach.openings import building
 from kibitz.coach.openings.gaps import follow
-from kibitz.coach.openings.habits import Habits, Played
+from kibitz.coach.openings.habits import MET_GAMES, Habits, Played
 from kibitz.coach.openings.peers import Peers
 from kibitz.coach.openings.repertoire import Repertoire
 from kibitz.formats.pgn.reading import read_games
@@ -50,7 +50,9 @@ def games_with(file, colour):
 
 
 def habits_in(games, colour):
-    return Habits(colour, [Played(game.number, game.codes, None) for game in reversed(games)])
+    return Habits(
+        colour, [Played(game.number, game.codes, None, 0, game.rating(not colour)) for game in reversed(games)]
+    )
 
 
 def peers_after(games, colour, model):
@@ -155,13 +157,15 @@ def leavings(repertoire, games):
 
 
 @app.command()
-def gaps(players: list[Path], later: float = 0.3, depth: int = 6):
+def gaps(players: list[Path], later: float = 0.3, depth: int = 6, model_alone: bool = False):
     """Repertoires to move `depth` from each player's earlier games, against their later games."""
     model, bands, caught, covered, total = HumanModel(), defaultdict(Counter), Counter(), Counter(), 0
     for title, colour, earlier, rest in splits(players, later):
-        repertoire = Repertoire(colour)
-        building.build(repertoire, habits_in(earlier, colour), building.usual_least(len(earlier)), depth)
-        flow = follow(repertoire, peers_after(earlier, colour, model))
+        repertoire, habits = Repertoire(colour), habits_in(earlier, colour)
+        building.build(repertoire, habits, building.usual_least(len(earlier)), depth)
+        peers = peers_after(earlier, colour, model)
+        met = (game for game in habits.games[:MET_GAMES] if game.is_against(peers.setting.rating) and not model_alone)
+        flow = follow(repertoire, Habits(colour, met).forecast(peers))
         counted, weights = leavings(repertoire, rest)
         lost = 1 - weights.total()  # where no game at all kept to the repertoire
         for key in {*flow.unanswered, *weights}:

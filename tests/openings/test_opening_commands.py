@@ -100,6 +100,18 @@ def test_gaps_come_likeliest_first_and_depend_on_the_rating(command, add):
     assert "1 game in " in command("repertoire", "gaps", *WHITE)
 
 
+def test_what_opponents_of_that_rating_really_played_makes_a_gap_likelier(command, add, games_file):
+    def modern(rating):
+        gaps = command("repertoire", "gaps", *WHITE, "--rating", rating, "--json")
+        return next(gap["share"] for gap in gaps if gap["moves"] == ["e4", "g6"])
+
+    add(LINES)
+    before = modern(1500)
+    command("import", games_file(["e4 g6"] * 25))
+    assert before < 0.1 < 0.2 < modern(1500)
+    assert modern(2000) < 0.1
+
+
 def test_a_file_in_another_encoding_is_exported_whole_and_nothing_is_overwritten(command, add, tmp_path):
     add("1. e4 {Żółw} e5 2. Nf3 (2. f4) *", *WHITE, "--encoding", "cp1250", encoding="cp1250")
     command("repertoire", "export", path := tmp_path / "out.pgn", *WHITE)

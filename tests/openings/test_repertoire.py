@@ -165,7 +165,7 @@ def test_gaps_are_shares_of_games_and_transpositions_meet(repertoire):
         }
     )
     assert list(gaps.values()) == sorted(gaps.values(), reverse=True)
-    assert [flow.coverage(move) for move in (1, 2, 3, 4)] == pytest.approx([1, 3 / 4, 5 / 12, 0])
+    assert [flow.coverage(move) for move in (1, 2, 3, 4)] == pytest.approx([1, 3 / 4, 5 / 12, 0], abs=1e-5)
     assert [gap.place.moves for gap in flow.gaps(10, deepest=2)] == [["d4", "d5"]]
 
 

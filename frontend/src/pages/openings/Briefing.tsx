@@ -15,6 +15,7 @@ interface Props {
 }
 
 function Plays({ preparation: { briefing, colour }, query }: Props) {
+  const hasLately = briefing.plays.some(({ moves }) => moves.some((move) => move.lately !== null));
   return (
     <table class="openings-plays">
       <thead>
@@ -23,15 +24,17 @@ function Plays({ preparation: { briefing, colour }, query }: Props) {
           <th class="number">Expect</th>
           <th class="number">Games</th>
           <th class="number">Score</th>
-          <th class="number" title="Its share of their latest 20 games in the position">
-            Lately
-          </th>
+          {hasLately && (
+            <th class="number" title="Its share of their latest 20 games in the position">
+              Lately
+            </th>
+          )}
         </tr>
       </thead>
       {briefing.plays.map(({ place, moves }) => (
         <tbody key={place.fen}>
           <tr>
-            <th colSpan={5} scope="rowgroup">
+            <th colSpan={hasLately ? 5 : 4} scope="rowgroup">
               <Link href={addressAt("", colour, place, query)}>
                 {place.line ? `After ${place.line}` : "First move"}
               </Link>
@@ -45,7 +48,7 @@ function Plays({ preparation: { briefing, colour }, query }: Props) {
               </td>
               <td class="number">{games}</td>
               <td class="number">{score !== null && percent(score)}</td>
-              <td class="number">{lately !== null && percent(lately)}</td>
+              {hasLately && <td class="number">{lately !== null && percent(lately)}</td>}
             </tr>
           ))}
         </tbody>

@@ -6,7 +6,7 @@ import { api, type Schema } from "@/api";
 import type { Colour } from "@/chess";
 import { followJob, JobProgress, useJob } from "@/pages/jobs";
 import { Button, Card, capitalised, confirm, counted, FileButton, Notice } from "@/ui";
-import { addressAt } from "./terms";
+import { addressAt, showBoard } from "./terms";
 
 type Change = Schema<"RepertoireChange">;
 const MOST_WARNINGS = 20;
@@ -79,7 +79,6 @@ export function Chapters({ colour, summary, onChange }: Props & { summary: Schem
     onChange();
   }
 
-  if (!summary.chapters.length) return null;
   const exporting = (
     <Button size="small" icon={Download} href={api.address("/api/repertoire/{colour}/export", { colour })}>
       Export PGN
@@ -94,7 +93,7 @@ export function Chapters({ colour, summary, onChange }: Props & { summary: Schem
       <ul class="openings-list">
         {summary.chapters.map((chapter, index) => (
           <li key={index} class="row nowrap tight">
-            <Link class="grow" href={addressAt("/repertoire", colour, chapter.place)}>
+            <Link class="grow" href={addressAt("/repertoire", colour, chapter.place)} onClick={showBoard}>
               <span>{chapter.title}</span>
               <small class="dim">{counted(chapter.moves, "move")}</small>
             </Link>

@@ -4,7 +4,7 @@ import { Link } from "wouter-preact";
 import { api, type Schema, useLoad } from "@/api";
 import type { Colour } from "@/chess";
 import { Button, Card, counted, Loaded, percent, Spinner } from "@/ui";
-import { addressAt, placeText } from "./terms";
+import { addressAt, placeText, showBoard } from "./terms";
 
 interface ListProps {
   colour: Colour;
@@ -19,7 +19,7 @@ export function LeakList({ leaks, colour, query }: ListProps & { leaks: Schema<"
         const drawn = `${leak.place.uci}-${leak.uci}-${leak.better_uci}`;
         return (
           <li key={drawn}>
-            <Link href={addressAt("", colour, leak.place, { ...query, leak: drawn })}>
+            <Link href={addressAt("", colour, leak.place, { ...query, leak: drawn })} onClick={showBoard}>
               <span>
                 {leak.place.line} <strong class="bad nowrap">{leak.move}?</strong>
               </span>
@@ -40,7 +40,7 @@ export function WeakLineList({ lines, colour, query }: ListProps & { lines: Sche
     <ul class="openings-list">
       {lines.map((line) => (
         <li key={line.place.fen}>
-          <Link href={addressAt("", colour, line.place, query)}>
+          <Link href={addressAt("", colour, line.place, query)} onClick={showBoard}>
             <span>{placeText(line.place)}</span>
             <small class="dim">
               <span class="bad">{percent(line.score)}</span> from {counted(line.games, "game")}, where{" "}

@@ -5,7 +5,7 @@ import { Link } from "wouter-preact";
 import { api, type Schema } from "@/api";
 import type { Colour } from "@/chess";
 import { Button, Card, counted, Field, type Options, percent, Select, useQuery } from "@/ui";
-import { addressAt, oneIn, type Place, placeText } from "./terms";
+import { addressAt, oneIn, type Place, placeText, showBoard } from "./terms";
 
 interface Props {
   colour: Colour;
@@ -19,11 +19,6 @@ const DEPTHS: Options<string> = [["", "Any"], ...["3", "5", "8", "12"].map((move
 function useAddress(colour: Colour): (place: Place) => string {
   const [{ rating, depth }] = useQuery();
   return (place) => addressAt("/repertoire", colour, place, { rating, depth });
-}
-
-/** On a phone the board is far above the lists. */
-function showBoard() {
-  scrollTo({ top: 0 });
 }
 
 export function Choices({ colour, summary }: Props) {

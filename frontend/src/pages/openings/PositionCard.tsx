@@ -75,7 +75,8 @@ export function PositionCard({ colour, line, here, isStale, onChange }: Props) {
     >
       <Crumbs line={line} />
       <div class="stack openings-inset">
-        {here.unsaved > 0 && (
+        {/* A reply is not worth saving by itself: it is saved with its answer. */}
+        {here.unsaved > (isOwn ? 1 : 0) && (
           <Button kind="primary" icon={Plus} onClick={save} disabled={isStale}>
             Add {here.unsaved === 1 ? "this move" : `these ${here.unsaved} moves`} to your repertoire
           </Button>

@@ -42,12 +42,16 @@ export function Repertoire({ colour }: { colour: Colour }) {
         <>
           {found.moves > 0 && <Choices colour={colour} summary={found} />}
           {found.moves > 0 && <Gaps colour={colour} summary={found} />}
-          {found.moves > 0 && <Traps key={changes} colour={colour} rating={rating} />}
           <Filling colour={colour} isEmpty={!found.moves} onChange={onChange} />
-          <Chapters colour={colour} summary={found} onChange={onChange} />
         </>
       )}
     </Loaded>
+  );
+  const under = summary.data && summary.data.chapters.length > 0 && (
+    <>
+      <Traps key={`${changes} ${rating}`} colour={colour} rating={rating} />
+      <Chapters colour={colour} summary={summary.data} onChange={onChange} />
+    </>
   );
   return (
     <LineLayout
@@ -56,6 +60,7 @@ export function Repertoire({ colour }: { colour: Colour }) {
       line={line}
       shapes={current ? shapesOf(current, isOwn) : []}
       extra={extra}
+      under={under}
     >
       <Loaded load={here}>
         {(found) => <PositionCard colour={colour} line={line} here={found} isStale={!current} onChange={onChange} />}

@@ -86,10 +86,11 @@ interface Props {
   line: Line;
   shapes?: Shape[];
   extra?: ComponentChildren;
+  under?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function LineLayout({ title, colour, line, shapes, extra, children }: Props) {
+export function LineLayout({ title, colour, line, shapes, extra, under, children }: Props) {
   const [isFlipped, setFlipped] = useState(false);
   const ply = line.played.length;
   const onMove = (move: Played) => line.play(move.uci);
@@ -116,7 +117,7 @@ export function LineLayout({ title, colour, line, shapes, extra, children }: Pro
     </div>
   );
   return (
-    <BoardLayout title={title} board={board} below={steps} extra={extra}>
+    <BoardLayout title={title} board={board} below={steps} extra={extra} under={under}>
       {children}
     </BoardLayout>
   );

@@ -30,3 +30,8 @@ export function sparringAddress(colour: Colour, rating: number, moves: string[] 
   const terms = { colour, opponent: "human", rating, book: "repertoire", start: 1 };
   return addressOf("/play", { ...terms, fen, moves: moves.join(",") });
 }
+
+/** On a phone the board is far above the lists. */
+export function showBoard(): void {
+  scrollTo({ top: 0 });
+}

@@ -73,7 +73,7 @@ class Flow:
 
     def coverage(self, move: int) -> float:
         """The share of games in which every own move up to this one is prepared."""
-        return max(1 - sum(share for number, share in self.left.items() if number <= move), 0.0)
+        return max(0.0, round(1 - sum(share for number, share in self.left.items() if number <= move), 5))
 
 
 def follow(repertoire: Repertoire, opponents: Forecast) -> Flow:

@@ -16,10 +16,14 @@ from kibitz.library.positions import key_of, keys
 from kibitz.rules.conversion import decode
 
 PLIES = 30
+MET_GAMES, PEER_RANGE = 2000, 200
+"""Among so many latest games, opponents within so many points of a rating show what is played at it."""
 HALF_LIFE = 30
 """People change their openings: a move counts half after so many later games in the same position."""
 PRIOR = 2.0
 """How many of the player's own games the human model counts for in a position."""
+OPPONENTS_PRIOR = 100.0
+"""The same for the moves of their many opponents, which the model knows far better than one person's."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,11 @@ class Played:
     """The player's, if it was finished."""
     lead: int = 0
     """Their rating less the opponent's."""
+    opponent: int | None = None
+    """The opponent's rating."""
+
+    def is_against(self, rating: int) -> bool:
+        return self.opponent is not None and abs(self.opponent - rating) <= PEER_RANGE
 
 
 class Habits:
@@ -83,12 +92,16 @@ class Habits:
         return sum(points) / len(points) if points else None
 
     def forecast(self, peers: Forecast) -> Forecast:
-        """The player's own moves where they have games, shading into their peers' where they have few."""
+        """The moves of these games, the player's or their opponents', shading into the peers' where games are few."""
 
         def shares(board: chess.Board) -> Shares:
-            weights = self.weights(board)
-            total = sum(weights.values()) + PRIOR
-            mixed = {move: (weights.get(move, 0) + PRIOR * share) / total for move, share in peers(board).items()}
+            if not (played := self.moves(board)):
+                return peers(board)
+            weights, prior = self.weights(board), PRIOR
+            if board.turn != self.colour:
+                weights, prior = {move: len(games) for move, games in played.items()}, OPPONENTS_PRIOR
+            total = sum(weights.values()) + prior
+            mixed = {move: (weights.get(move, 0) + prior * share) / total for move, share in peers(board).items()}
             return dict(sorted(mixed.items(), key=lambda each: -each[1]))
 
         return shares

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 import chess
 
-from kibitz.coach.openings.habits import Habits, Played
+from kibitz.coach.openings.habits import MET_GAMES, Habits, Played
 from kibitz.coach.openings.judge import Judge
-from kibitz.coach.openings.peers import Peers
+from kibitz.coach.openings.peers import Forecast, Peers
 from kibitz.coach.openings.repertoire import Repertoire
 from kibitz.errors import FormatError
 from kibitz.formats.pgn.reading import read_games
@@ -68,18 +68,33 @@ def judge_of(shop: Workshop) -> Iterator[Judge]:
         yield Judge(engine)
 
 
-def habits_of(library: Library, wanted: Filter) -> Habits:
-    """For a filter with a person and a colour."""
+def _played(library: Library, wanted: Filter, most: int) -> Iterator[Played]:
     is_white = wanted.colour == "white"
-    rows = {row.id: row for row in games.search(library, replace(wanted, kind="game"), MOST_GAMES)}
-    played = []
-    for line in positions.lines(library, wanted, MOST_GAMES):
+    rows = {row.id: row for row in games.search(library, replace(wanted, kind="game"), most)}
+    for line in positions.lines(library, wanted, most):
         if line.fen is None and (row := rows.get(line.id)):
             points = _WHITE_POINTS.get(line.result)
-            lead = row.white_rating - row.black_rating if row.white_rating and row.black_rating else 0
-            own = points if is_white or points is None else 1 - points
-            played.append(Played(line.id, line.codes, own, lead if is_white else -lead))
-    return Habits(is_white, played)
+            own, opponent = (row.white_rating, row.black_rating)[:: 1 if is_white else -1]
+            lead = own - opponent if own and opponent else 0
+            yield Played(line.id, line.codes, points if is_white or points is None else 1 - points, lead, opponent)
+
+
+def habits_of(library: Library, wanted: Filter) -> Habits:
+    """For a filter with a person and a colour."""
+    return Habits(wanted.colour == "white", _played(library, wanted, MOST_GAMES))
+
+
+@contextmanager
+def opponents_of(shop: Workshop, colour: Colour, rating: int | None = None) -> Iterator[tuple[Forecast, int]]:
+    """What the user meets with a colour, and at which rating: the model's word, corrected by their own games."""
+    with peers_of(shop, rating=rating) as peers:
+        rating = peers.setting.rating
+        with shop.library() as library:
+            owner = owner_of(library)
+            played = _played(library, Filter(person=owner.id, colour=colour), MET_GAMES) if owner else ()
+            met = Habits(colour == "white", (game for game in played if game.is_against(rating)))
+        mixed = met.forecast(peers)
+        yield lambda board: (peers if board.turn == met.colour else mixed)(board), rating
 
 
 def parsed(colour: Colour, chapters: tuple[str, ...]) -> Repertoire:

@@ -15,7 +15,7 @@ from kibitz.library.errors import NotFoundError
 from kibitz.library.filters import Colour
 from kibitz.library.positions import key_of
 from kibitz.practice.schedule import grade, state
-from kibitz.services.openings.basis import colour_of, peers_of, repertoire_of
+from kibitz.services.openings.basis import colour_of, opponents_of, repertoire_of
 from kibitz.services.positions import legal
 from kibitz.services.workshop import Workshop
 
@@ -61,8 +61,8 @@ def cards_of(library: Library, person: int, colour: Colour) -> dict[int, Card]:
 def update_cards(shop: Workshop, repertoire: Repertoire) -> None:
     """Cards keep their schedules, unless their answer has changed. Their priority is the share of games."""
     colour = colour_of(repertoire)
-    with peers_of(shop) as peers:
-        flow = follow(repertoire, peers)
+    with opponents_of(shop, colour) as (opponents, _):
+        flow = follow(repertoire, opponents)
     with shop.library() as library, library.writing():
         person = people.ensure_user(library).id
         stale, changed = cards_of(library, person, colour), []
@@ -119,15 +119,15 @@ def next_line(shop: Workshop, colour: Colour) -> Rehearsal:
     states = {key: state(card) for key, card in deck.items()}
     due, new = ([key for key in deck if states[key] == wanted] for wanted in ("due", "new"))
     line = None
-    with peers_of(shop) as peers:
-        flow = follow(repertoire, peers)
+    with opponents_of(shop, colour) as (opponents, rating):
+        flow = follow(repertoire, opponents)
     if needy := due + new:
         end = line_through(flow, needy)
         steps = _steps(repertoire, end, {key: deck[key] for key in needy})
         line = PractisedLine(place_of(end), steps, flow.share(needy[0]))
     later = [card.due for key, card in deck.items() if card.due and states[key] == "known"]
     return Rehearsal(
-        rating=peers.setting.rating,
+        rating=rating,
         new=len(new),
         due=len(due),
         known=len(later),

@@ -17,7 +17,7 @@ from kibitz.services.openings.editing import RepertoireChange
 from kibitz.services.progress import Progress
 
 router = APIRouter(prefix="/repertoire")
-_GAPS = 12
+_GAPS = 10
 
 
 class CommentedLine(Position):
