@@ -116,7 +116,7 @@ def test_the_coach_stops_at_a_blunder_and_only_then(sitting):
     sitting.begin(opponent="random", coach=True, base=600, moves=["e2e4", "e7e5", "g1f3", "b8c6"])
     sitting.move("f3g5")
     view = sitting.until(lambda view: view.warning)
-    assert (view.warning.move, view.ticking, len(view.moves)) == ("3.Ng5", False, 5)
+    assert (view.warning.squares, view.ticking, len(view.moves)) == (["g5"], False, 5)
     assert "knight" in "".join(part.text for part in view.warning.summary)
     sitting.do(lambda game: game.take_back(view.back_to))
     sitting.move("f1c4")
@@ -130,15 +130,16 @@ def test_hints_end_with_the_move(sitting):
 
 
 def test_a_profile_learns_from_all_of_a_persons_names_and_the_game_stays_the_users(sitting, rated_games):
-    pgns = rated_games(4).split("\n\n[")
+    pgns = rated_games(4).replace("Elo", "Note").split("\n\n[")
     with sitting.shop.library() as library:
         people.set_user(library, "Ada")
         for number, text in enumerate(pgns):
             text = "[" + text.removeprefix("[")
             adding.add(library, games.parsed(text.replace("First", "first_online") if number % 2 else text))
         both = people.merge(library, people.find(library, "First").id, people.find(library, "first_online").id)
+        people.update(library, both.id, rating=900)
     fitted = make_profile(sitting.shop, both.id, Progress())
-    assert (fitted.profile.name, fitted.profile.games) == ("First", 4)
+    assert (fitted.profile.name, fitted.profile.games, fitted.profile.rating) == ("First", 4, 900)
     sitting.begin(opponent=profile_key(fitted.path), colour="black")
     view = sitting.until(lambda view: view.moves)
     assert (view.white.name, view.black.name) == ("Like First", "Ada")

@@ -2,22 +2,38 @@
 
 import random
 import re
+import sys
 
 import chess
 import pytest
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
+SLOW_ENGINE = """
+import pathlib, select, sys
+told, commands, is_thinking = pathlib.Path(__file__).with_name("move"), open(0, "rb", 0), False
+while True:
+    word = (commands.readline().split() or [b"quit"])[0] if select.select([commands], [], [], 0.02)[0] else b""
+    if word == b"quit":
+        break
+    is_thinking = is_thinking or word == b"go"
+    if word in (b"uci", b"isready"):
+        print("uciok" if word == b"uci" else "readyok", flush=True)
+    elif is_thinking and (word == b"stop" or told.exists()):
+        print("bestmove", "a7a6" if word == b"stop" else told.read_text(), flush=True)
+        told.unlink(missing_ok=True)
+        is_thinking = False
+"""
 
 
 def state(app):
     return app.server.api.get("/api/play").json()["game"]
 
 
-def begin(app, moves="", **terms):
+def begin(app, played="", **terms):
     """Two people, unless the terms say otherwise."""
     game = app.server.api.post("/api/play", json={"opponent": None, **terms}).json()
-    for uci in moves.split():
+    for uci in played.split():
         game = app.server.api.post(f"/api/play/{game['id']}/move", json={"uci": uci, "fen": game["fen"]}).json()
     app.open("/play")
     expect(app.page.locator(".scoresheet")).to_be_visible()
@@ -34,24 +50,13 @@ def status(app):
 @pytest.fixture
 def slow_opponent(own_server, visit, tmp_path):
     """A page whose opponent moves only when the function that comes with it is called."""
-    program, signal = tmp_path / "slow", tmp_path / "go"
-    program.write_text(f"""#!/bin/sh
-while read -r word rest; do
-    case $word in
-        uci) echo uciok;;
-        isready) echo readyok;;
-        go) (until rm '{signal}' 2>/dev/null || ! kill -0 $$; do sleep 0.02; done
-            echo bestmove $(cat '{signal}.move')) & ;;
-        stop) echo a7a6 > '{signal}.move'; touch '{signal}';;
-        quit) exit;;
-    esac
-done
-""")
+    program, told = tmp_path / "slow", tmp_path / "move"
+    program.write_text(f"#!{sys.executable}\n{SLOW_ENGINE}")
     program.chmod(0o700)
 
     def answer(uci):
-        signal.with_suffix(".move").write_text(uci)
-        signal.touch()
+        (draft := tmp_path / "draft").write_text(uci)
+        draft.replace(told)
 
     return visit(own_server("--player", f"uci:{program},name=Slow")), answer
 
@@ -193,7 +198,7 @@ def test_the_coach_stops_at_a_blunder_says_why_and_offers_it_back(app):
     app.page.get_by_label("Coach").click()
     expect(app.page.get_by_label("Coach")).to_be_checked()
     app.type_move("Ng5")
-    app.sees("3.Ng5 is a blunder.")
+    app.sees("That is a blunder.")
     expect(app.page.locator(".coach-says")).to_contain_text("knight")
     app.look("coach")
     app.press("Try another move")
@@ -212,10 +217,10 @@ def test_premoves_draw_offers_and_a_restart_while_the_opponent_thinks(slow_oppon
     answer("e7e5")
     has_moves(app, 3)
     app.drag("f1c4")
-    expect(app.page.locator("square.current-premove")).to_have_count(2)
+    expect(app.page.locator("square.current-premove:visible")).to_have_count(2)
     app.press("Take back")
     has_moves(app, 2)
-    expect(app.page.locator("square.current-premove")).to_have_count(0)
+    expect(app.page.locator("square.current-premove:visible")).to_have_count(0)
     app.type_move("d4")
     status(app).to_contain_text("Slow is thinking")
     assert state(app)["moves"] == ["e2e4", "e7e5", "d2d4"]
@@ -226,7 +231,7 @@ def test_premoves_draw_offers_and_a_restart_while_the_opponent_thinks(slow_oppon
     status(app).to_contain_text("Reconnecting")
     app.server.start()
     answer("e5d4")
-    has_moves(app, 4)
+    app.shows("rnbqkbnr/pppp1ppp/8/8/3pP3")
     app.drag("d1d4")
     has_moves(app, 5)
 

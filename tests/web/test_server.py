@@ -1,5 +1,6 @@
 """Who may reach the server, and how it stops."""
 
+import json
 import signal
 import stat
 import subprocess
@@ -110,7 +111,7 @@ def test_a_socket_needs_the_secret_and_our_own_origin(server):
         with pytest.raises(InvalidStatus, match="403"), connect(address, proxy=None, **options):
             pass
     with connect(address, proxy=None, additional_headers=secret) as socket:
-        assert socket.recv(240) == '{"game":null}'
+        assert json.loads(socket.recv(240))["game"] is None
 
 
 def test_ctrl_c_while_the_opponent_thinks_is_quiet(wait_until):

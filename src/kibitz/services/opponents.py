@@ -21,7 +21,7 @@ _KNOWN: dict[str, tuple[Group, str, str, str]] = {
     SPARRING_PARTNER: (
         "Like a person",
         "Sparring partner",
-        "Plays as people of the rating that you choose do, with their openings and their mistakes.",
+        "Choose a rating, and it plays like people who have it: their openings, and their mistakes.",
         f"{WEAKEST} to {STRONGEST}",
     ),
     "engine": ("Engines", "Kibitz at full strength", "The engine that reviews your games.", "Beyond any person"),
@@ -46,6 +46,18 @@ _KNOWN: dict[str, tuple[Group, str, str, str]] = {
     "random": ("Experiments", "Random mover", "Plays any legal move.", "None at all"),
 }
 _PLAINER_TITLES = {"nss": "Newell, Shaw and Simon's program"}
+_FAME = {
+    "turochamp": "The first chess program, which Alan Turing ran with pencil and paper.",
+    "nss": "Picks goals as a person would, and plays the first move that is good enough.",
+    "machack": "The first program to play in a tournament against people.",
+    "macedonian": "Mates with king and rook by following rules, and plays nothing else.",
+    "chess45": "Showed that looking at every move beats picking a few.",
+    "belle": "The first machine to earn a master's rating.",
+    "hitech": "Studies the position first, and then knows which patterns to look for.",
+    "fritz": "Knows little and calculates fast, on a home computer.",
+    "deepblue": "After the machine that beat Kasparov, without its special chips.",
+    "flounder": "A student project that learnt to judge positions from results.",
+}
 
 
 @dataclass(frozen=True)
@@ -71,7 +83,7 @@ def _exhibit(kind: str) -> Opponent:
     card = CARDS[kind]
     name = f"{_PLAINER_TITLES.get(kind, card.title)} ({card.year})"
     strength = f"About {50 * round(card.measured / 50)}" if card.measured else "One ending only"
-    summary = f"After {card.authors}. {card.idea}"
+    summary = _FAME.get(kind, card.idea)
     return Opponent(kind, "From chess history", name, summary, strength, kind, start=PLAYERS[kind].start)
 
 

@@ -5,6 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import chess
+
+from kibitz.arena.endings import side
 from kibitz.formats.pgn.game import Game
 from kibitz.library import games as stored_games
 from kibitz.library import people, profiles
@@ -42,6 +45,14 @@ def personalise(shop: Workshop, games: Iterable[Game], name: str, path: Path, pr
     return Fitted(path, profile, gains)
 
 
+def _as_played_by(game: Game, colour: chess.Color, who: people.Person) -> Game:
+    """Under their main name and, where the game gives none, with their rating."""
+    game.tags[side(colour)] = who.name
+    if who.rating and not game.rating(colour):
+        game.tags.update({f"{side(colour)}Elo": str(who.rating), "RatingPool": who.pool or ""})
+    return game
+
+
 def make_profile(shop: Workshop, person: int, progress: Progress) -> Fitted:
     """From their games in the library, under all their names. They are an opponent from then on."""
     with shop.library() as library:
@@ -54,9 +65,7 @@ def make_profile(shop: Workshop, person: int, progress: Progress) -> Fitted:
             for done, row in enumerate(reversed(rows)):
                 progress.show(None, f"reading game {done + 1:,} of {len(rows):,}")
                 with suppress(NotFoundError):  # deleted meanwhile
-                    game = stored_games.game(library, row.id)
-                    game.tags["White" if row.colour == "white" else "Black"] = who.name
-                    yield game
+                    yield _as_played_by(stored_games.game(library, row.id), row.colour == "white", who)
 
         return personalise(shop, oldest_first(), who.name, profiles.path_for(library, who), progress)
 

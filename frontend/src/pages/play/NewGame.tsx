@@ -1,12 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
-import { api, type Schema, useLoad } from "@/api";
+import { api, useLoad } from "@/api";
 import { Board, BoardLayout } from "@/board";
 import { isLegalFen, playLine, START, turnOf } from "@/chess";
 import { JobProgress, useJob } from "@/pages/jobs";
 import { makeProfile, type Person } from "@/pages/people";
 import { attempt, Button, Card, classes, confirm, Loaded, navigate, Page, type Query, useStored } from "@/ui";
 import { TermsForm } from "./TermsForm";
-import { firstTerms, type Habits, habitsOf, SPARRING_PARTNER } from "./terms";
+import { firstTerms, type Habits, habitsOf, type Offered, SPARRING_PARTNER } from "./terms";
 import { Unfinished } from "./Unfinished";
 import { type Game, type LiveGame, opponentOf, pliesPlayed, type Terms } from "./useLiveGame";
 
@@ -17,7 +17,7 @@ interface Props {
 
 interface Choices {
   me: Person | null;
-  opponents: Schema<"OpponentView">[];
+  offered: Offered;
   /** The opponent who plays like the person that the link names. */
   likeness: string | null;
 }
@@ -25,8 +25,8 @@ interface Choices {
 async function loadChoices(like: number): Promise<Choices> {
   let likeness = like ? (await api.get("/api/people/{id}/profile", { id: like })).opponent : null;
   if (like && !likeness) likeness = await makeProfile(like);
-  const [{ person }, opponents] = await Promise.all([api.get("/api/me"), api.get("/api/play/opponents")]);
-  return { me: person, opponents, likeness };
+  const [{ person }, offered] = await Promise.all([api.get("/api/me"), api.get("/api/play/opponents")]);
+  return { me: person, offered, likeness };
 }
 
 function mayLeave(game: Game | null | undefined): Promise<boolean> | boolean {
@@ -44,12 +44,12 @@ function legalStart(terms: Terms): string | undefined {
   return isLegalFen(fen) ? fen : undefined;
 }
 
-function Choosing({ live, query, me, opponents, likeness }: Props & Choices) {
+function Choosing({ live, query, me, offered, likeness }: Props & Choices) {
   const [habits, setHabits] = useStored<Habits>("play.terms", {});
   const [terms, setTerms] = useState(() => {
-    const first = firstTerms(query, habits, me);
+    const first = firstTerms(query, habits, me, offered);
     const wanted = likeness ?? first.opponent;
-    const isOffered = wanted === null || opponents.some(({ key }) => key === wanted);
+    const isOffered = wanted === null || offered.opponents.some(({ key }) => key === wanted);
     const from = legalStart(first);
     const reached = from && (playLine(from, first.moves, first.chess960).at(-1)?.fen ?? from);
     // From a position of the user's own, they most likely want the side that is to move.
@@ -87,7 +87,7 @@ function Choosing({ live, query, me, opponents, likeness }: Props & Choices) {
         <TermsForm
           terms={terms}
           start={start}
-          opponents={opponents}
+          offered={offered}
           me={me}
           onChange={(changes) => setTerms((before) => ({ ...before, ...changes }))}
           onStart={begin}

@@ -1,5 +1,5 @@
 import { useLocation } from "wouter-preact";
-import { Spinner, useQuery } from "@/ui";
+import { Notice, Spinner, useQuery } from "@/ui";
 import { GameView } from "./GameView";
 import { NewGame } from "./NewGame";
 import { asksForGame } from "./terms";
@@ -11,6 +11,7 @@ export function PlayPage() {
   const live = useLiveGame();
   const [path] = useLocation();
   const [query] = useQuery();
+  if (live.error) return <Notice tone="bad">{live.error}</Notice>;
   if (live.game === undefined) return <Spinner />;
   if (!live.game || path === "/play/new" || asksForGame(query)) {
     return <NewGame key={JSON.stringify(query)} live={live} query={query} />;

@@ -105,7 +105,7 @@ export function CoachSays({ live, game, warning, onTakeBack, onShowLine }: Coach
   return (
     <Notice tone="warn" class="stack coach-says">
       <p>
-        <GraduationCap aria-hidden="true" /> <strong>{warning.move} is a blunder.</strong>{" "}
+        <GraduationCap aria-hidden="true" /> <strong>That is a blunder.</strong>{" "}
         {warning.summary.map(({ text, line }) =>
           line ? (
             <button key={line.join()} type="button" class="spoken-move" onClick={() => onShowLine(line)}>

@@ -1,13 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Link } from "wouter-preact";
-import type { Schema } from "@/api";
 import { lineText, playLine, START } from "@/chess";
 import type { Person } from "@/pages/people";
 import { poolName } from "@/pages/people/people";
 import { Button, Checkbox, Field, Form, Notice, Segmented, Select } from "@/ui";
 import { OpponentChooser } from "./OpponentChooser";
-import { RATING_STEP, SPARRING_PARTNER, STRONGEST, WEAKEST } from "./terms";
+import { type Offered, RATING_STEP, SPARRING_PARTNER } from "./terms";
 import type { Terms } from "./useLiveGame";
 
 const COLOURS = [
@@ -22,7 +21,7 @@ interface Props {
   terms: Terms;
   /** The position that `terms.moves` start from, if it is a legal one. */
   start: string | undefined;
-  opponents: Schema<"OpponentView">[];
+  offered: Offered;
   me: Person | null;
   onChange: (changes: Partial<Terms>) => void;
   onStart: () => unknown;
@@ -30,7 +29,8 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function TermsForm({ terms, start, opponents, me, onChange, onStart, children }: Props) {
+export function TermsForm({ terms, start, offered, me, onChange, onStart, children }: Props) {
+  const { opponents } = offered;
   const [beganSetUp] = useState(Boolean(terms.fen || terms.chess960));
   const isLikePerson = opponents.find(({ key }) => key === terms.opponent)?.group === "Like a person";
   const opening = playLine(start ?? START, terms.moves, terms.chess960).map(({ san }) => san);
@@ -47,8 +47,8 @@ export function TermsForm({ terms, start, opponents, me, onChange, onStart, chil
         <Field label={`Rating: ${terms.rating} (${poolName(me)})`}>
           <input
             type="range"
-            min={WEAKEST}
-            max={STRONGEST}
+            min={offered.weakest}
+            max={offered.strongest}
             step={RATING_STEP}
             value={terms.rating}
             onInput={({ currentTarget }) => onChange({ rating: Number(currentTarget.value) })}

@@ -1,11 +1,12 @@
+import type { Schema } from "@/api";
 import type { Person } from "@/pages/people";
 import type { Query } from "@/ui";
 import type { Terms } from "./useLiveGame";
 
 export const SPARRING_PARTNER = "human";
-export const WEAKEST = 600;
-export const STRONGEST = 2600;
 export const RATING_STEP = 50;
+
+export type Offered = Schema<"Offered">;
 
 /** What is remembered from one game to the next. */
 export type Habits = Partial<
@@ -23,12 +24,12 @@ export function asksForGame(query: Query): boolean {
   );
 }
 
-function nearestRating(rating: number): number {
-  return Math.min(Math.max(Math.round(rating / RATING_STEP) * RATING_STEP, WEAKEST), STRONGEST);
+function nearestRating(rating: number, { weakest, strongest }: Offered): number {
+  return Math.min(Math.max(Math.round(rating / RATING_STEP) * RATING_STEP, weakest), strongest);
 }
 
 /** A link's terms come first, then the last game's, then an opponent of the user's own rating. */
-export function firstTerms(query: Query, habits: Habits, me: Person | null): Terms {
+export function firstTerms(query: Query, habits: Habits, me: Person | null, offered: Offered): Terms {
   const isForOnePerson = query.rating || query.book || query.like || query.start;
   // A game that begins without the form has no clock that the user did not see.
   const usual = query.start ? { rating: habits.rating, coach: habits.coach } : habits;
@@ -36,7 +37,7 @@ export function firstTerms(query: Query, habits: Habits, me: Person | null): Ter
   const lastOpponent = isForOnePerson || usual.opponent === undefined ? SPARRING_PARTNER : usual.opponent;
   return {
     opponent: query.opponent ?? lastOpponent,
-    rating: nearestRating(Number(query.rating) || usual.rating || me?.rating || 1500),
+    rating: nearestRating(Number(query.rating) || usual.rating || me?.rating || offered.usual, offered),
     colour: colour ?? "white",
     other_name: usual.other_name ?? "",
     base: usual.base ?? 0,

@@ -11,12 +11,15 @@ export interface LiveGame {
   /** When its clocks were read, by `performance.now`. */
   heard: number;
   isConnected: boolean;
+  /** Why the server cannot tell what is on the board. */
+  error: string | null;
   /** Show the game that a request answers with. */
   act: (request: Promise<Game>) => Promise<void>;
 }
 
 export function useLiveGame(): LiveGame {
   const [shown, setShown] = useState<{ game?: Game | null; heard: number }>({ heard: 0 });
+  const [error, setError] = useState<string | null>(null);
   const step = useRef(-1);
 
   function show(game: Game | null) {
@@ -29,10 +32,13 @@ export function useLiveGame(): LiveGame {
     onOpen() {
       step.current = -1;
     },
-    onMessage: ({ game }) => show(game),
+    onMessage(message) {
+      setError(message.error);
+      show(message.game);
+    },
   });
 
-  return { game: shown.game, heard: shown.heard, isConnected: open, act: async (request) => show(await request) };
+  return { game: shown.game, heard: shown.heard, isConnected: open, error, act: async (request) => show(await request) };
 }
 
 export function opponentOf(game: Game): Schema<"Seat"> {

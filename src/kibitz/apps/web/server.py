@@ -1,5 +1,7 @@
 """Putting the app together, and serving it on 127.0.0.1."""
 
+import asyncio
+import logging
 import mimetypes
 import socket
 import threading
@@ -85,6 +87,11 @@ def _listen(port: int | None) -> socket.socket:
         ) from None
 
 
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """A request that Ctrl-C cuts short is no fault."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+
+
 def serve(shop: Workshop, port: int | None, on_ready: Callable[[str, str], object]) -> None:
     """Until Ctrl-C. Port 0 is any that is free. `on_ready` gets the address to print, and one to open once."""
     with _listen(port) as listener:
@@ -92,7 +99,8 @@ def serve(shop: Workshop, port: int | None, on_ready: Callable[[str, str], objec
         app = create_app(shop, door)
         app.state.warming = "Starting"
         threading.Thread(target=_warm, args=[app], daemon=True).start()
-        config = uvicorn.Config(app, log_level="warning", ws_max_size=LARGEST_REQUEST, timeout_graceful_shutdown=5)
+        config = uvicorn.Config(app, log_level="warning", ws_max_size=LARGEST_REQUEST, timeout_graceful_shutdown=2)
+        logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
         on_ready(address + door.secret, address + door.ticket())
         with suppress(KeyboardInterrupt):

@@ -33,7 +33,6 @@ class GameOver:
 
 @dataclass(frozen=True)
 class CoachWarning:
-    move: str
     summary: list[Part]
     """Its lines start from the position before the move."""
     arrows: list[Arrow]
@@ -75,13 +74,13 @@ def _warning(review: MoveReview) -> CoachWarning:
     """It says what is wrong with the move, and leaves the better one to be found."""
     allowed = [reason for reason in review.reasons if not reason.missed]
     if allowed:
-        summary = [*allowed[0].parts(you=True)]
+        summary = allowed[0].parts(you=True)
     elif review.reasons:
         summary = [Part("You had something much stronger. Look at the checks, captures and threats again.")]
     else:
         summary = review.told(you=True).summary
     drawn = allowed[0] if allowed and allowed[0].shown == 1 else None
-    return CoachWarning(review.label, summary, drawn.arrows if drawn else [], drawn.squares if drawn else [])
+    return CoachWarning(summary, drawn.arrows if drawn else [], drawn.squares if drawn else [])
 
 
 def view_of(game: LiveGame, trouble: str | None = None) -> GameInPlay:

@@ -9,6 +9,8 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from kibitz.apps.web.common import Colour, Model, Number, Shop, Text
 from kibitz.coach.hints import Hint
+from kibitz.errors import KibitzError
+from kibitz.formats.ratings import STRONGEST, USUAL_RATING, WEAKEST
 from kibitz.services.live.coaching import hints_for
 from kibitz.services.live.game import LiveGame
 from kibitz.services.live.host import Host
@@ -23,6 +25,8 @@ INTERVAL = 0.02
 
 class OnTheBoard(Model):
     game: GameInPlay | None
+    error: str | None = None
+    """Why the library cannot say."""
 
 
 class OpponentView(Model):
@@ -31,6 +35,14 @@ class OpponentView(Model):
     name: str
     summary: str
     strength: str
+
+
+class Offered(Model):
+    opponents: list[OpponentView]
+    weakest: int = WEAKEST
+    strongest: int = STRONGEST
+    usual: int = USUAL_RATING
+    """These three are the sparring partner's ratings."""
 
 
 class InPosition(Model):
@@ -73,14 +85,17 @@ def _change(shop: Workshop, number: int, act: Callable[[LiveGame], object], fen:
 
 
 @router.get("/opponents")
-def opponents(shop: Shop) -> list[OpponentView]:
-    return [OpponentView.model_validate(each) for each in shop.shared(Opponents).all()]
+def opponents(shop: Shop) -> Offered:
+    return Offered(opponents=[OpponentView.model_validate(each) for each in shop.shared(Opponents).all()])
 
 
 @router.get("")
 def on_the_board(shop: Shop) -> OnTheBoard:
     host = shop.shared(Host)
-    game = host.table.game()
+    try:
+        game = host.table.game()
+    except KibitzError as error:
+        return OnTheBoard(game=None, error=str(error))
     return OnTheBoard(game=view_of(game, host.trouble) if game else None)
 
 
