@@ -33,7 +33,7 @@ _TITLE_LINES = 50
 _FEN_SHAPE = re.compile(r"(?:[\w]{1,8}/){7}\w{1,8}\s")
 # Ratings are whole numbers, so a mark before three digits can only group thousands.
 _RATING = re.compile(r"(\d{1,2}[.,'\u2019\s]\d{3}|\d{1,4})(?:[.,]\d{1,2})?")
-_FORMULA = "=+-@"
+_FORMULA = "=", "+", "-", "@"
 
 OnFault = Callable[[FormatError], object]
 
@@ -48,6 +48,7 @@ class Row(NamedTuple):
     rating: int | None
     themes: str
     url: str
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def replayed(fen: str, moves: str) -> tuple[chess.Board, tuple[chess.Move, ...]]
 
 def checked(row: Row) -> Puzzle:
     """Raises FormatError."""
-    return Puzzle(row.id, *replayed(row.fen, row.moves), row.rating, tuple(row.themes.split()), row.url)
+    return Puzzle(row.id, *replayed(row.fen, row.moves), row.rating, tuple(row.themes.split()), row.url, row.note)
 
 
 def fen_and_moves(puzzle: Puzzle) -> tuple[str, str]:
@@ -96,6 +97,10 @@ def fen_and_moves(puzzle: Puzzle) -> tuple[str, str]:
     board = puzzle.board.copy(stack=1)
     last = board.pop().uci() if board.move_stack and board.peek() else "0000"
     return board.fen(shredder=board.chess960), " ".join([last, *(move.uci() for move in puzzle.line)])
+
+
+def row_of(puzzle: Puzzle) -> Row:
+    return Row(0, puzzle.id, *fen_and_moves(puzzle), puzzle.rating, " ".join(puzzle.themes), puzzle.url, puzzle.note)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -180,23 +185,19 @@ def read_puzzles(source: Source, on_fault: OnFault, name: str = "", decoding: De
                 on_fault(FormatError(f"{member}, line {row.line}: {error}"))
 
 
+def _inert(cell: object) -> object:
+    """A spreadsheet must not take text for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA) else cell
+
+
 def _line(cells: Iterable[object]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(cells)
+    csv.writer(text, lineterminator="\n").writerow(map(_inert, cells))
     return text.getvalue()
 
 
-def spreadsheet_line(cells: Iterable[object]) -> str:
-    """A row of CSV in which no text is taken for a formula."""
-    return _line(
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple(_FORMULA)) else cell for cell in cells
-    )
-
-
-def csv_lines(puzzles: Iterable[Puzzle]) -> Iterator[str]:
+def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
     """The columns that only Lichess can fill are empty."""
-    yield spreadsheet_line(COLUMNS)
-    for each in puzzles:
-        yield spreadsheet_line(
-            [each.id, *fen_and_moves(each), each.rating, "", "", "", " ".join(each.themes), each.url, ""]
-        )
+    yield _line(COLUMNS)
+    for row in rows:
+        yield _line([row.id, row.fen, row.moves, row.rating, "", "", "", row.themes, row.url, ""])

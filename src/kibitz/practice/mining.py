@@ -11,6 +11,7 @@ from typing import Literal
 import chess
 
 from kibitz.coach.lines import lead, spoils
+from kibitz.models.human.model import HumanModel, Setting
 from kibitz.practice.oracle import Opinion, Oracle, after
 
 Kind = Literal["attack", "threat", "temptation"]
@@ -126,9 +127,14 @@ def threat(oracle: Oracle, board: chess.Board, nodes: int) -> Find | None:
     return Find("threat", best.moves[:1]) if is_only else None
 
 
-def tempting_move(board: chess.Board, shares: Mapping[chess.Move, float]) -> chess.Move | None:
+def tempting_among(board: chess.Board, shares: Mapping[chess.Move, float]) -> chess.Move | None:
     """The capture or check that people most want to play. `shares` are the human model's, likeliest first."""
     return next((move for move, share in shares.items() if share >= TEMPTING and _is_forcing(board, move)), None)
+
+
+def tempting_move(model: HumanModel, board: chess.Board) -> chess.Move | None:
+    """For a club player."""
+    return tempting_among(board, model.predict(board.copy(stack=1), [Setting()])[0].moves)
 
 
 def temptation(oracle: Oracle, board: chess.Board, nodes: int, tempting: chess.Move) -> Find | None:

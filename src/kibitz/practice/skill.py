@@ -35,14 +35,14 @@ class Skill:
     puzzles: int
 
 
-def results_of(attempts: Sequence[Attempt]) -> list[Result]:
+def score_of(solved: bool, hints: int) -> float:
     """A puzzle solved with a hint counts half."""
+    return solved * (0.5 if hints else 1)
+
+
+def results_of(attempts: Sequence[Attempt]) -> list[Result]:
     return [
-        Result(
-            each.details["against"],
-            each.solved * (0.5 if each.details.get("hints") else 1),
-            tuple(each.details.get("topics", ())),
-        )
+        Result(each.details["against"], score_of(each.solved, each.details.get("hints", 0)), (*each.details["topics"],))
         for each in attempts
     ]
 

@@ -38,7 +38,7 @@ def _sample(dice: random.Random, shares: dict[chess.Move, float], count: int) ->
 
 
 def _defence(oracle: Oracle, board: chess.Board, blunder: chess.Move, shares: dict[chess.Move, float]) -> Find | None:
-    if blunder == mining.tempting_move(board, shares):
+    if blunder == mining.tempting_among(board, shares):
         return mining.temptation(oracle, board, LOOK, blunder)
     return mining.threat(oracle, board, LOOK) if shares[blunder] > _COMMON else None
 

@@ -1,0 +1,1 @@
+"""The shipped puzzles, and the fit that rates any puzzle."""
