@@ -910,7 +910,7 @@ export interface paths {
                         [name: string]: unknown;
                     };
                     content: {
-                        "application/json": components["schemas"]["OpponentView"][];
+                        "application/json": components["schemas"]["Offered"];
                     };
                 };
             };
@@ -2017,8 +2017,6 @@ export interface components {
         CoachWarning: {
             /** Arrows */
             arrows: components["schemas"]["Arrow"][];
-            /** Move */
-            move: string;
             /** Squares */
             squares: string[];
             /** Summary */
@@ -2559,8 +2557,30 @@ export interface components {
              */
             uci: string;
         };
+        /** Offered */
+        Offered: {
+            /** Opponents */
+            opponents: components["schemas"]["OpponentView"][];
+            /**
+             * Strongest
+             * @default 2600
+             */
+            strongest: number;
+            /**
+             * Usual
+             * @default 1500
+             */
+            usual: number;
+            /**
+             * Weakest
+             * @default 600
+             */
+            weakest: number;
+        };
         /** OnTheBoard */
         OnTheBoard: {
+            /** Error */
+            error: string | null;
             game: components["schemas"]["GameInPlay"] | null;
         };
         /** OneName */

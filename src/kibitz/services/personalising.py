@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import chess
-
-from kibitz.arena.endings import side
 from kibitz.formats.pgn.game import Game
+from kibitz.formats.ratings import within_range
 from kibitz.library import games as stored_games
 from kibitz.library import people, profiles
+from kibitz.library.database import Library
 from kibitz.library.errors import NotFoundError
 from kibitz.library.filters import Filter
 from kibitz.models.human import fitting, rating
@@ -19,12 +18,14 @@ from kibitz.models.human.profile import Profile
 from kibitz.services.progress import Progress
 from kibitz.services.workshop import Workshop
 
+Gains = dict[str, fitting.Gain]
+
 
 @dataclass(frozen=True)
 class Fitted:
     path: Path
     profile: Profile
-    gains: dict[str, fitting.Gain]
+    gains: Gains
     """On their latest games, of a profile from the earlier ones. Empty where there are too few."""
 
 
@@ -35,39 +36,42 @@ class Estimated:
     estimate: rating.RatingEstimate
 
 
-def personalise(shop: Workshop, games: Iterable[Game], name: str, path: Path, progress: Progress) -> Fitted:
-    """Fit a profile to the games that `name` played, and write it. Raises KibitzError."""
+def _fit(shop: Workshop, games: Iterable[Game], name: str, progress: Progress) -> tuple[Profile, Gains]:
     person = person_in(games, name, fitting.MOST_GAMES)
     with shop.model() as model:
-        profile, gains = fitting.fit_profile(model, person, progress.show)
-    progress.check()
+        return fitting.fit_profile(model, person, progress.show)
+
+
+def personalise(shop: Workshop, games: Iterable[Game], name: str, path: Path, progress: Progress) -> Fitted:
+    """Fit a profile to the games that `name` played, and write it. Raises KibitzError."""
+    profile, gains = _fit(shop, games, name, progress)
     profile.save(path)
     return Fitted(path, profile, gains)
 
 
-def _as_played_by(game: Game, colour: chess.Color, who: people.Person) -> Game:
-    """Under their main name and, where the game gives none, with their rating."""
-    game.tags[side(colour)] = who.name
-    if who.rating and not game.rating(colour):
-        game.tags.update({f"{side(colour)}Elo": str(who.rating), "RatingPool": who.pool or ""})
-    return game
+def _games_of(library: Library, who: people.Person, progress: Progress) -> Iterator[Game]:
+    """Oldest first, all under their main name."""
+    if not (rows := stored_games.search(library, Filter(person=who.id), fitting.MOST_GAMES)):
+        raise NotFoundError(f"the library has no games of {who.name} to learn from")
+    for done, row in enumerate(reversed(rows)):
+        progress.show(None, f"reading game {done + 1:,} of {len(rows):,}")
+        with suppress(NotFoundError):  # deleted meanwhile
+            game = stored_games.game(library, row.id)
+            game.tags["White" if row.colour == "white" else "Black"] = who.name
+            yield game
 
 
 def make_profile(shop: Workshop, person: int, progress: Progress) -> Fitted:
-    """From their games in the library, under all their names. They are an opponent from then on."""
+    """From their games in the library, and with their rating there. They are an opponent from then on."""
     with shop.library() as library:
         who = people.get(library, person)
-        rows = stored_games.search(library, Filter(person=person), fitting.MOST_GAMES)
-        if not rows:
-            raise NotFoundError(f"the library has no games of {who.name} to learn from")
-
-        def oldest_first() -> Iterator[Game]:
-            for done, row in enumerate(reversed(rows)):
-                progress.show(None, f"reading game {done + 1:,} of {len(rows):,}")
-                with suppress(NotFoundError):  # deleted meanwhile
-                    yield _as_played_by(stored_games.game(library, row.id), row.colour == "white", who)
-
-        return personalise(shop, oldest_first(), who.name, profiles.path_for(library, who), progress)
+        profile, gains = _fit(shop, _games_of(library, who, progress), who.name, progress)
+        path = profiles.path_for(library, who)
+    if who.rating:
+        profile = replace(profile, rating=within_range(who.rating), pool=who.pool or profile.pool)
+    progress.check()
+    profile.save(path)
+    return Fitted(path, profile, gains)
 
 
 def estimate_rating(

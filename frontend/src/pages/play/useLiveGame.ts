@@ -38,7 +38,13 @@ export function useLiveGame(): LiveGame {
     },
   });
 
-  return { game: shown.game, heard: shown.heard, isConnected: open, error, act: async (request) => show(await request) };
+  return {
+    game: shown.game,
+    heard: shown.heard,
+    isConnected: open,
+    error,
+    act: async (request) => show(await request),
+  };
 }
 
 export function opponentOf(game: Game): Schema<"Seat"> {
