@@ -23,3 +23,7 @@ class PlayerError(KibitzError):
 
 class OutputError(KibitzError):
     """Writing a file would destroy something, or cannot work."""
+
+
+class CheckpointError(FormatError):
+    """A training run cannot go on from its checkpoint, which is another run's or damaged."""

@@ -1,6 +1,7 @@
 import gzip
 
 import chess
+import numpy as np
 import pytest
 
 from kibitz.errors import FormatError
@@ -32,3 +33,39 @@ def test_a_cut_file_is_refused(lc0_file, tmp_path):
     (path := tmp_path / "net.pb.gz").write_bytes(lc0_file.read_bytes()[:999])
     with pytest.raises(FormatError):
         load_residual_net(path)
+
+
+def test_canonical_inputs_are_refused_as_such(lc0_file, tmp_path):
+    message = net_message().FromString(gzip.decompress(lc0_file.read_bytes()))
+    message.format.layout.input = 5
+    (path := tmp_path / "net.pb").write_bytes(message.SerializeToString())
+    with pytest.raises(FormatError, match=r"canonical input planes, which Kibitz does not support$"):
+        load_residual_net(path)
+
+
+def layers_of(message):
+    if message.DESCRIPTOR.name == "Layer":
+        yield message
+        return
+    for field, value in message.ListFields():
+        for part in value if field.name == "blocks" else [value]:
+            yield from layers_of(part)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "pack"),
+    [
+        (2, lambda values: values.astype("<f2")),
+        (3, lambda values: (values.astype("<f4").view("<u4") >> 16).astype("<u2")),
+        (4, lambda values: values.astype("<f4")),
+    ],
+    ids=["FLOAT16", "BFLOAT16", "FLOAT32"],
+)
+def test_layers_of_floats_give_the_same_net(lc0_file, tmp_path, encoding, pack):
+    message = net_message().FromString(gzip.decompress(lc0_file.read_bytes()))
+    for layer in layers_of(message.weights):
+        values = layer.low + (layer.high - layer.low) * (np.frombuffer(layer.steps, "<u2") / 65535)
+        layer.steps, layer.encoding, layer.low, layer.high = pack(values).tobytes(), encoding, 0, 0
+    (path := tmp_path / "net.pb").write_bytes(message.SerializeToString())
+    floats, steps = (load_residual_net(each).judge(chess.Board()).moves for each in (path, lc0_file))
+    assert floats == pytest.approx(steps, rel=0.02)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from kibitz.errors import SpecError
 from kibitz.formats.pgn.writing import tag_text
@@ -12,7 +13,7 @@ from kibitz.formats.time_control import TimeControl, parse_time_control
 from kibitz.parallel import borrowed
 from kibitz.players.options import Option
 from kibitz.players.protocol import Limits, Player
-from kibitz.players.registry import SETTING, make_player
+from kibitz.players.registry import SETTING, files_of, make_player
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,9 @@ class Entrant:
     pace: Pace
     options: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
     """Set before each game. Entrants that differ only in these share one player."""
+
+    def files(self) -> list[Path]:
+        return files_of(self.spec)
 
     def player(self) -> AbstractContextManager[Player]:
         """Within a task of `Workers`, the player that this worker keeps."""

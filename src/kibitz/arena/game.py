@@ -1,6 +1,8 @@
 """One game between two players."""
 
 import datetime
+import hashlib
+import re
 import time
 import zlib
 from collections.abc import Iterator
@@ -60,6 +62,14 @@ class Outcome:
     @property
     def is_forfeit(self) -> bool:
         return self.cause in ("crash", "hang", "flood", "illegal move", "time")
+
+    @property
+    def identity(self) -> bytes:
+        """The same for two games with the same players, start, moves and result."""
+        tags, _, movetext = self.pgn.partition("\n\n")
+        start = re.findall(r"(?m)^\[FEN .*", tags)
+        moves = [word for word in re.sub(r"\{[^}]*\}", " ", movetext).split() if not word.endswith(".")]
+        return hashlib.sha256(repr((self.white, self.black, start, moves)).encode()).digest()[:12]
 
 
 class _ForfeitError(Exception):

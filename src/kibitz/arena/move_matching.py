@@ -100,7 +100,8 @@ def match_moves(
     for game in games():
         digest.update(repr(game.tags).encode() + game.codes.tobytes() + game.seconds.tobytes())
         total += 1
-    with scratch_journal({"kind": "move matching", "player": repr(entrant), "games": digest.hexdigest()}) as journal:
+    settings = {"kind": "move matching", "player": repr(entrant), "games": digest.hexdigest()}
+    with scratch_journal(settings, entrant.files()) as journal:
         rest, done = iter(games()), len(journal)
         chunks = enumerate(iter(lambda: [game.detached() for game in islice(rest, _GAMES_A_TASK)], []))
         for (number, _, _), rows in workers.run(

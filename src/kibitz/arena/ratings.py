@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,15 +25,32 @@ class Standing:
     points: float
 
 
-class Results:
-    def __init__(self) -> None:
-        self.table: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(lambda: [0, 0, 0]))
-        """Losses, draws and wins of one player against another."""
+Table = dict[str, dict[str, list[int]]]
+"""Losses, draws and wins of one player against another."""
 
-    def add(self, white: str, black: str, points: float) -> None:
-        if white != black:
-            self.table[white][black][round(2 * points)] += 1
-            self.table[black][white][round(2 - 2 * points)] += 1
+
+def _empty_table() -> Table:
+    return defaultdict(lambda: defaultdict(lambda: [0, 0, 0]))
+
+
+class Results:
+    """Ratings count every game. Their intervals count a game once, however often it is repeated."""
+
+    def __init__(self) -> None:
+        self.table, self._distinct, self.repeats = _empty_table(), _empty_table(), 0
+        self._seen: set[int] = set()
+
+    def add(self, white: str, black: str, points: float, moves: Hashable = None) -> None:
+        """`moves` tells one game from another. A game without them is never taken for a repeat."""
+        if white == black:
+            return
+        identity = hash((white, black, points, moves))
+        is_repeat = moves is not None and identity in self._seen
+        self._seen.add(identity)
+        self.repeats += is_repeat
+        for table in (self.table,) if is_repeat else (self.table, self._distinct):
+            table[white][black][round(2 * points)] += 1
+            table[black][white][round(2 - 2 * points)] += 1
         if len(self.table) > MOST_PLAYERS:
             raise KibitzError(f"at most {MOST_PLAYERS:,} players can be rated together")
 
@@ -58,30 +76,40 @@ class Results:
             raise KibitzError("there is no finished game to rate")
         busiest = max(self.table, key=lambda name: sum(map(sum, self.table[name].values())))
         names = self.linked(self.find(anchor[0]) if anchor else busiest)
-        index, size = {name: place for place, name in enumerate(names)}, len(names)
-        counts = np.zeros((3, size, size))
-        for name in names:
-            for other, results in self.table[name].items():
-                counts[:, index[name], index[other]] = results
-        played, met = counts.sum(0), counts.any(0)
-        prior = _PRIOR * met / met.sum(1, keepdims=True)
-        losses, draws, wins = counts[0] + prior + prior.T, counts[1], counts[2] + prior + prior.T
-        games, strengths, step = losses + draws + wins, np.zeros(size), np.ones(size)
-        while np.abs(step).max() > 1e-7:  # Newton's method
-            expected = 1 / (1 + np.exp(strengths[None] - strengths[:, None]))
-            weights = games * expected * (1 - expected)
-            inverse = np.linalg.inv(np.diag(weights.sum(1)) - weights + 1 / size) - 1 / size
-            step = inverse @ (wins + draws / 2 - games * expected).sum(1)
-            strengths += step / max(1, np.abs(step).max())
-        # Draws make results vary less than the model's coin tosses, so the variance is that of the real residuals.
-        scatter = losses * expected**2 + draws * (0.5 - expected) ** 2 + wins * (1 - expected) ** 2
-        scatter = np.maximum(scatter, np.minimum(weights, met / met.sum(1, keepdims=True) + met / met.sum(0)))
-        covariance = inverse @ (np.diag(scatter.sum(1)) - scatter) @ inverse
-        variances, ratings = np.diag(covariance), _ELO * (strengths - strengths.mean())
-        if anchor:
-            variances, ratings = variances + covariance[0, 0] - 2 * covariance[0], ratings - ratings[0] + anchor[1]
-        errors, points = 1.96 * _ELO * np.sqrt(np.maximum(variances, 0)), (counts[2] + counts[1] / 2).sum(1)
-        rows = zip(
-            names, ratings.tolist(), errors.tolist(), played.sum(1).astype(int).tolist(), points.tolist(), strict=True
-        )
-        return sorted((Standing(*row) for row in rows), key=lambda standing: -standing.rating)
+        rating = anchor[1] if anchor else None
+        standings = _fit(self.table, names, rating)
+        if self.repeats:
+            errors = (each.error for each in _fit(self._distinct, names, rating))
+            standings = [replace(each, error=error) for each, error in zip(standings, errors, strict=True)]
+        return sorted(standings, key=lambda standing: -standing.rating)
+
+
+def _fit(table: Table, names: list[str], first: float | None) -> list[Standing]:
+    """In the order of `names`. `first` is the rating of the first of them, or else their average is 0."""
+    index, size = {name: place for place, name in enumerate(names)}, len(names)
+    counts = np.zeros((3, size, size))
+    for name in names:
+        for other, results in table[name].items():
+            counts[:, index[name], index[other]] = results
+    played, met = counts.sum(0), counts.any(0)
+    prior = _PRIOR * met / met.sum(1, keepdims=True)
+    losses, draws, wins = counts[0] + prior + prior.T, counts[1], counts[2] + prior + prior.T
+    games, strengths, step = losses + draws + wins, np.zeros(size), np.ones(size)
+    while np.abs(step).max() > 1e-7:  # Newton's method
+        expected = 1 / (1 + np.exp(strengths[None] - strengths[:, None]))
+        weights = games * expected * (1 - expected)
+        inverse = np.linalg.inv(np.diag(weights.sum(1)) - weights + 1 / size) - 1 / size
+        step = inverse @ (wins + draws / 2 - games * expected).sum(1)
+        strengths += step / max(1, np.abs(step).max())
+    # Draws make results vary less than the model's coin tosses, so the variance is that of the real residuals.
+    scatter = losses * expected**2 + draws * (0.5 - expected) ** 2 + wins * (1 - expected) ** 2
+    scatter = np.maximum(scatter, np.minimum(weights, met / met.sum(1, keepdims=True) + met / met.sum(0)))
+    covariance = inverse @ (np.diag(scatter.sum(1)) - scatter) @ inverse
+    variances, ratings = np.diag(covariance), _ELO * (strengths - strengths.mean())
+    if first is not None:
+        variances, ratings = variances + covariance[0, 0] - 2 * covariance[0], ratings - ratings[0] + first
+    errors, points = 1.96 * _ELO * np.sqrt(np.maximum(variances, 0)), (counts[2] + counts[1] / 2).sum(1)
+    rows = zip(
+        names, ratings.tolist(), errors.tolist(), played.sum(1).astype(int).tolist(), points.tolist(), strict=True
+    )
+    return [Standing(*row) for row in rows]

@@ -2,7 +2,7 @@
 
 import random
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 import chess
@@ -15,7 +15,8 @@ from kibitz.parallel import Workers, scratch_journal
 
 def play_series(one: Entrant, other: Entrant, starts: Sequence[Start], workers: Workers) -> Iterator[Outcome]:
     """One game from each start, with colours in turn, and no adjudication. An interrupted run resumes."""
-    with scratch_journal({"kind": "series", "players": repr((one, other)), "starts": repr(starts)}) as journal:
+    settings = {"kind": "series", "players": repr((one, other)), "starts": repr(starts)}
+    with scratch_journal(settings, one.files() + other.files()) as journal:
         yield from (Outcome(**kept) for _, kept in journal.items())
         pairings = (
             Pairing(number, *((other, one) if number % 2 else (one, other)), start, Rules(), 1)
@@ -25,6 +26,11 @@ def play_series(one: Entrant, other: Entrant, starts: Sequence[Start], workers: 
         for pairing, outcome in workers.run(play_game, pairings):
             journal.add(pairing.number, asdict(outcome))
             yield outcome
+
+
+def distinct(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """Without repeats, which would narrow an interval and add nothing to what is known."""
+    return list({outcome.identity: outcome for outcome in outcomes}.values())
 
 
 def random_starts(count: int, plies: int, seed: int) -> list[Start]:

@@ -70,7 +70,7 @@ def answer(task: tuple[int, Entrant, Record]) -> Answer:
 def run_suite(entrant: Entrant, records: Sequence[Record], workers: Workers) -> Iterator[Answer]:
     """In the order in which they are finished. An interrupted run resumes."""
     digest = hashlib.sha256(repr(records).encode()).hexdigest()
-    with scratch_journal({"kind": "suite", "player": repr(entrant), "positions": digest}) as journal:
+    with scratch_journal({"kind": "suite", "player": repr(entrant), "positions": digest}, entrant.files()) as journal:
         yield from (Answer(**kept) for _, kept in journal.items())
         tasks = ((number, entrant, record) for number, record in enumerate(records) if number not in journal)
         for (number, _, _), found in workers.run(answer, tasks):

@@ -64,17 +64,18 @@ def read_epd(
     on_fault: Callable[[FormatError], None] | None = None,
     *,
     chess960: bool = False,
+    name: str = "",
     decoding: Decoding = DETECTED,
 ) -> Iterator[Record]:
     """The records of a file. A bad one is given to `on_fault`, or raised; comments and titles are passed over."""
-    for name, blocks in members(source, (".epd", ".fen", ".txt"), decoding=decoding):
-        for number, line in lines_of(name, blocks):
+    for member, blocks in members(source, (".epd", ".fen", ".txt"), name, decoding):
+        for number, line in lines_of(member, blocks):
             if line.count("/") < 4 or line.lstrip().startswith(("#", ";", "%", "//")):
                 continue
             try:
                 yield parse_epd(line, chess960=chess960)
             except (PositionError, FormatError) as error:
-                fault = FormatError(f"{name}, line {number}: {error}")
+                fault = FormatError(f"{member}, line {number}: {error}")
                 if on_fault is None:
                     raise fault from None
                 on_fault(fault)

@@ -26,6 +26,13 @@ Source = Path | str | bytes
 """A file's path, `-` for standard input, or a file's content."""
 
 
+def rereadable(path: Path) -> Source:
+    """For a reader that goes through its input twice, which a pipe does not allow."""
+    if str(path) == "-":
+        return sys.stdin.buffer.read()
+    return path if path.is_file() else path.read_bytes()
+
+
 def _blocks(name: str, file: io.BufferedIOBase | IO[bytes]) -> Iterator[bytes]:
     """Blocks of about BLOCK bytes. What was read before any damage is still given."""
     block, read = bytearray(), getattr(file, "read1", file.read)

@@ -1,8 +1,8 @@
 """Work spread over processes or a Dask cluster, and runs that resume."""
 
-from kibitz.parallel.journal import Journal, JournalError
+from kibitz.parallel.journal import Journal, JournalError, OtherRunError
 from kibitz.parallel.resuming import scratch_journal
 from kibitz.parallel.store import borrowed
 from kibitz.parallel.workers import WorkerError, Workers
 
-__all__ = ["Journal", "JournalError", "WorkerError", "Workers", "borrowed", "scratch_journal"]
+__all__ = ["Journal", "JournalError", "OtherRunError", "WorkerError", "Workers", "borrowed", "scratch_journal"]

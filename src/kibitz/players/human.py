@@ -13,8 +13,7 @@ import chess
 from kibitz.errors import FormatError, SpecError
 from kibitz.formats.time_control import POOLS, TimeControl, parse_time_control, time_control_of
 from kibitz.players.options import MOVE_OVERHEAD, SEED, Option, Value
-from kibitz.players.outlook import line_of
-from kibitz.players.protocol import Context, Decision, Limits, Player, Turn
+from kibitz.players.protocol import Context, Decision, Limits, Line, Player, Turn
 
 if TYPE_CHECKING:
     from kibitz.models.human.model import HumanModel, Prediction, Setting
@@ -27,6 +26,8 @@ BLITZ = TimeControl(300)
 CLOCK_SHARE = 0.12
 """The most of its clock that one move may take, beside half the increment."""
 LONGEST_THOUGHT = 120
+SCORE_DEPTH, QUICK_SCORE_DEPTH = 5, 2
+"""Of the search behind the score. `Typical` is asked about millions of positions in move matching."""
 HOPELESS, SURE_LOSS = 700, 0.85
 """The centipawns behind, and the chance of losing, from which it may resign. In blitz, no loss is quite sure."""
 _OPPONENT = re.compile(r"(?i)(?:[a-z]+\s+)?(?:(\d{1,4})|none)(?:\s.*)?|")
@@ -124,20 +125,23 @@ class Human(Player):
         return self._model.predict(board, [setting], self._profile)[0]
 
     def decide(self, turn: Turn) -> Decision:
-        from kibitz.players.human_dial import choose, notch_for
+        from kibitz.players.human_dial import appraise, choose, notch_for
 
         started, setting = time.monotonic(), self._setting(turn.context, turn.limits)
         prediction, allowed = self._predict(turn.board, setting), set(turn.moves)
         chances = {move: share for move, share in prediction.moves.items() if move in allowed}
         move, resigns, nodes = next(iter(chances)), False, 1
-        if self.settings["Style"] == "Realistic":
-            assert self._team is not None
+        assert self._team is not None
+        if is_realistic := self.settings["Style"] == "Realistic":
             choice = choose(self._team, turn.board, chances, notch_for(setting.rating))
             move, nodes = self._dice.choices(list(choice.shares), list(choice.shares.values()))[0], self._team.nodes
             # People play on while an opponent like theirs may still go wrong, and the weaker, the longer.
             is_hopeless = choice.centipawns <= -HOPELESS and prediction.wdl[2] > SURE_LOSS
             self._hopeless = self._hopeless + 1 if is_hopeless else 0
             resigns = self._hopeless > (2600 - setting.rating) / 400
+        # The model's own chances are mostly the gap in ratings, which would mislead whoever resigns by score.
+        worth = appraise(self._team, turn.board, list(turn.moves), SCORE_DEPTH if is_realistic else QUICK_SCORE_DEPTH)
+        scale = self._team.evaluation.scale
         offers_draw = (
             prediction.wdl[1] > 0.7 and turn.board.halfmove_clock >= 12 and turn.board.ply() >= self._offered + 30
         )
@@ -146,7 +150,7 @@ class Human(Player):
         seconds = self._thinking_time(prediction, turn.limits)
         if self.settings["HumanTime"] and not turn.control.pondering:
             turn.control.wait(max(started + seconds - time.monotonic(), 0))
-        lines = (line_of((move,), prediction.wdl),)
+        lines = (Line(moves=(move,), score=scale.score(worth), wdl=scale.wdl(worth), depth=1),)
         return Decision(
             move=move,
             lines=lines,

@@ -79,6 +79,12 @@ def _centipawns(team: Team, line: Found) -> int:
     return line.score if abs(line.score) >= DECISIVE else round(100 * line.score / team.evaluation.scale.pawn)
 
 
+def appraise(team: Team, board: chess.Board, moves: list[chess.Move], depth: int) -> int:
+    """What the position is worth, whoever plays it, on the search's scale."""
+    (best,) = _search(team, board, moves, 1, depth, NODES).values()
+    return best.score
+
+
 def choose(team: Team, board: chess.Board, chances: Mapping[chess.Move, float], notch: Notch) -> Choice:
     """`chances` are the model's for the moves that are allowed, likeliest first."""
     likeliest = max(chances.values())

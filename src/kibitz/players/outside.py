@@ -5,16 +5,18 @@ an endless line in memory, waits for ever under a depth or clock limit, and leav
 """
 
 import math
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from kibitz.errors import PositionError, SpecError
 from kibitz.players.options import Option, Value, option_key
-from kibitz.players.outside_process import EngineError, Process
+from kibitz.players.outside_process import EngineError, Process, find_program
 from kibitz.players.outside_text import Findings, PositionWriter, declared_option, go_command, legal_move
-from kibitz.players.protocol import Decision, Player, Turn, unheard
+from kibitz.players.protocol import Decision, Player, Turn, existing_files, unheard
 
 __all__ = ["EngineError", "OutsideEngine"]
 
@@ -24,6 +26,7 @@ FAREWELL = 1.0
 """Seconds from `quit` to the kill."""
 MOST_OPTIONS = 10_000
 _PREFIX = "option."
+_WORDS = re.compile(r""""([^"]*)"|'([^']*)'|(\S+)""")
 _PASSED_ON = (
     Option("Threads", "spin", 1, 1, 1024, help="passed on if set"),
     Option("Hash", "spin", 16, 1, 2**25, help="passed on if set"),
@@ -72,6 +75,14 @@ class OutsideEngine(Player):
                 return
             name, text = option.name, str(self.settings[option.name])
         self._wanted[name] = self._unsent[name] = text
+
+    def files(self) -> list[Path]:
+        """The program, and what its command line and options name. A log is written, not read."""
+        words = ["".join(parts) for parts in _WORDS.findall(str(self.settings["Args"]))]
+        named = [text for name, text in self._wanted.items() if "log" not in name.casefold()]
+        named += [word.rpartition("=")[2] for word in words if not word.startswith("--log")]
+        program = find_program(str(self.settings["Program"])) or ""
+        return existing_files([program]) + existing_files(named, str(self.settings["Directory"]))
 
     def new_game(self) -> None:
         self._new_game = True

@@ -13,6 +13,12 @@ import sys
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
 
+
+def _environment() -> dict[str, str]:
+    """Ours, without the user's key to their Lichess account, under our name for it or lichess-bot's."""
+    return {name: value for name, value in os.environ.items() if name not in ("LICHESS_TOKEN", "LICHESS_BOT_TOKEN")}
+
+
 if sys.platform == "win32":
 
     class Group:
@@ -20,7 +26,9 @@ if sys.platform == "win32":
 
         def __init__(self, path: str, arguments: str, directory: str | None) -> None:
             command, flags = f'"{path}" {arguments}', subprocess.CREATE_NEW_PROCESS_GROUP
-            self.child = Popen(command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=directory, creationflags=flags)
+            self.child = Popen(
+                command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=directory, env=_environment(), creationflags=flags
+            )
             self._system = system = ctypes.WinDLL("kernel32")
             system.CreateJobObjectW.restype = ctypes.c_void_p
             self._job = ctypes.c_void_p(system.CreateJobObjectW(None, None))
@@ -41,10 +49,19 @@ else:
 
         def __init__(self, path: str, arguments: str, directory: str | None) -> None:
             words, watch = [path, *shlex.split(arguments)], ["/bin/sh", "-c", "trap '' HUP; read _; kill -s KILL 0"]
-            self._leader = Popen(watch, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
+            self._leader = Popen(watch, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, env={}, process_group=0)
             group = self._leader.pid
             try:
-                self.child = Popen(words, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=directory, process_group=group)
+                self.child = Popen(
+                    words,
+                    0,
+                    stdin=PIPE,
+                    stdout=PIPE,
+                    stderr=PIPE,
+                    cwd=directory,
+                    env=_environment(),
+                    process_group=group,
+                )
             except BaseException:
                 self._kill_group()
                 raise

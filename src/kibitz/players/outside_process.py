@@ -111,12 +111,20 @@ class Process:
         return self.error("crash", f"crashed ({how})" + (f": {said[-1][:200]!r}" if said else ""))
 
 
-def _start(program: str, arguments: str, directory: str) -> Group:
-    wanted = os.path.expanduser(program.strip('"'))  # noqa: PTH111 (Path would drop the ./ of ./engine)
+def _expanded(program: str) -> str:
+    return os.path.expanduser(program.strip('"'))  # noqa: PTH111 (Path would drop the ./ of ./engine)
+
+
+def find_program(program: str) -> str | None:
     # Debian keeps chess engines in /usr/games, which is often not on the PATH.
-    found = shutil.which(wanted) or shutil.which(wanted, path="/usr/games")
+    return shutil.which(_expanded(program)) or shutil.which(_expanded(program), path="/usr/games")
+
+
+def _start(program: str, arguments: str, directory: str) -> Group:
+    found = find_program(program)
     if found is None:
-        raise SpecError(f"cannot run {program}: {'not a program' if Path(wanted).exists() else 'no such program'}")
+        cause = "not a program" if Path(_expanded(program)).exists() else "no such program"
+        raise SpecError(f"cannot run {program}: {cause}")
     try:
         return Group(str(Path(found).absolute()), arguments, directory or None)
     except (OSError, ValueError) as error:

@@ -1,8 +1,10 @@
 """What every player is given, and what it answers."""
 
+import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar, Self
 
 import chess
@@ -114,6 +116,12 @@ class Turn:
     report: Report
 
 
+def existing_files(texts: Iterable[str], folder: str = "") -> list[Path]:
+    """The texts that are paths of files. Path's own methods would raise for some that are not."""
+    paths = (Path(folder, os.path.expanduser(text)) for text in texts)  # noqa: PTH111
+    return list(filter(os.path.isfile, paths))
+
+
 class Player(ABC):
     """Anything that picks a move. One thread uses it at a time; others signal it through a Control.
 
@@ -140,6 +148,10 @@ class Player(ABC):
         """Change a setting. It takes effect at the next `prepare` or `play`. Raises SpecError."""
         option = self.option(name)
         self.settings[option.name] = option.parse(value)
+
+    def files(self) -> list[Path]:
+        """Those that its settings name, such as a net or a book. A run's journal knows them by content."""
+        return existing_files(value for value in self.settings.values() if isinstance(value, str))
 
     def prepare(self) -> None:  # noqa: B027 (most players have nothing to do)
         """Compile and load what the settings need, so that the next move comes at full speed. Quick when repeated."""

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from kibitz.errors import FormatError
+from kibitz.errors import CheckpointError, FormatError
 from kibitz.formats.weights import load_weights, save_weights
 from kibitz.training.optimisers import Momentum, Optimiser
 
@@ -43,7 +43,10 @@ class Checkpoint:
         """Restore the model and the optimiser and return the saved progress; None with no file. Raises FormatError."""
         if not self.path.exists():
             return None
-        tensors, notes = load_weights(self.path, f"{self.trainer} checkpoint", VERSION)
+        try:
+            tensors, notes = load_weights(self.path, f"{self.trainer} checkpoint", VERSION)
+        except FormatError as error:
+            raise CheckpointError(f"{error}. Begin anew with --force") from None
         parts: dict[str, dict[str, torch.Tensor]] = {"model": {}, "optimiser": {}}
         try:
             self._check_recipe(json.loads(notes["recipe"]))
@@ -54,14 +57,14 @@ class Checkpoint:
             self.model.load_state_dict(parts["model"])
             self.optimiser.restore(parts["optimiser"])
         except (KeyError, RuntimeError, json.JSONDecodeError):
-            raise FormatError(f"{self.path} does not fit this model: delete it to start afresh") from None
+            raise CheckpointError(f"{self.path} does not fit this model: begin anew with --force") from None
         return progress
 
     def _check_recipe(self, saved: dict[str, Any]) -> None:
         wanted = json.loads(json.dumps(dict(self.recipe)))
         for key in saved | wanted:
             if saved.get(key) != wanted.get(key):
-                raise FormatError(
+                raise CheckpointError(
                     f"{self.path} is of a run with {key} {saved.get(key)}, not {wanted.get(key)}: "
-                    "repeat that run's settings, or delete the file to start afresh"
+                    "repeat that run's settings, or begin anew with --force"
                 )

@@ -1,6 +1,5 @@
 """Running move matching for a command, and showing its figures."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -11,6 +10,7 @@ import typer
 
 from kibitz.apps.cli.console import out, print_json, print_table, warn
 from kibitz.apps.cli.progress import progress_bar
+from kibitz.apps.cli.reading import decoding
 from kibitz.errors import FormatError
 
 if TYPE_CHECKING:
@@ -24,17 +24,19 @@ _MEASURES = {"top1": ("Top-1 %", 100, 2), "top3": ("Top-3 %", 100, 2), "loss": (
 
 
 def measure(
-    entrants: "list[Entrant]", file: Path, every: int, concurrency: int, cluster: str | None
+    entrants: "list[Entrant]", file: Path, every: int, concurrency: int, cluster: str | None, encoding: str | None
 ) -> "dict[str, NDArray[Any]]":
     from kibitz.arena.move_matching import match_moves
     from kibitz.formats.pgn.reading import count_games, read_games
+    from kibitz.formats.text import Decoding
+    from kibitz.formats.unpacking import rereadable
     from kibitz.parallel import Workers
 
-    source = sys.stdin.buffer.read() if str(file) == "-" else file
-    count_games(source, warn)  # so that each bad game is reported once
+    source = rereadable(file)
+    count_games(source, warn, decoding=decoding(encoding))  # so that each fault is reported once
 
     def games() -> "Iterator[Game]":
-        return islice(read_games(source, lambda _: None), 0, None, every)
+        return islice(read_games(source, lambda _: None, decoding=Decoding(encoding, lambda _: None)), 0, None, every)
 
     results = {}
     with Workers(concurrency, cluster) as workers, progress_bar("Matching") as show:

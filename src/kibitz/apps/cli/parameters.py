@@ -16,7 +16,9 @@ GameFiles = Annotated[list[Path], typer.Argument(help="PGN, plain or compressed;
 Depth = Annotated[int | None, typer.Option(min=1, help="Plies to search.")]
 Nodes = Annotated[int | None, typer.Option(min=1, help="Nodes a move.")]
 Movetime = Annotated[int | None, typer.Option(min=1, metavar="MS", help="Milliseconds a move.")]
-Openings = Annotated[Path | None, typer.Option(help="PGN or EPD, shuffled by the seed.")]
+Openings = Annotated[
+    Path | None, typer.Option(help="PGN or EPD, shuffled by the seed; or startpos. By default, varied ones.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 

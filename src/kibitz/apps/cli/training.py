@@ -1,17 +1,19 @@
 """What the commands that train with PyTorch share."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated, Protocol
+from typing import Annotated, Protocol, TypeVar
 
 import typer
 
 from kibitz.apps.cli.console import err
 from kibitz.apps.cli.progress import progress_bar
-from kibitz.errors import KibitzError
+from kibitz.errors import CheckpointError, KibitzError, OutputError
+from kibitz.files import check_output, is_stream
 
+T = TypeVar("T")
 CHECKPOINT_SECONDS = 300
 Threads = Annotated[int, typer.Option(min=1, help="For PyTorch.")]
 
@@ -35,6 +37,31 @@ class Run(Protocol):
     def save(self) -> None: ...
 
     def export(self, path: Path) -> None: ...
+
+
+def check_weights_output(file: Path, force: bool, inputs: Iterable[Path | None]) -> None:
+    if is_stream(file):
+        raise OutputError(f"{file} is not a file: a trainer writes its weights many times")
+    check_output(file, force, inputs)
+
+
+def claim(file: Path, force: bool, inputs: list[Path | None]) -> Path:
+    """The rule for outputs, where weights with a checkpoint beside them are a run's own. Returns the checkpoint."""
+    checkpoint = Path(f"{file}.checkpoint")
+    check_weights_output(file, force or checkpoint.exists(), inputs)
+    check_output(checkpoint, True, inputs)
+    return checkpoint
+
+
+def resumed(start: Callable[[], T], force: bool, forget: Callable[[], None]) -> T:
+    """Go on from the checkpoint. One of another run is refused or, with --force, forgotten."""
+    try:
+        return start()
+    except CheckpointError:
+        if not force:
+            raise
+    forget()
+    return start()
 
 
 def require_torch(threads: int) -> None:

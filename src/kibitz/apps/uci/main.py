@@ -10,8 +10,6 @@ from kibitz.errors import KibitzError
 from kibitz.players.registry import make_player
 
 LONGEST_LINE = 1 << 20
-FAREWELL = 0.5
-"""Seconds that `quit` waits for a compile or a perft, which cannot be stopped."""
 
 
 def serve(spec: str) -> None:
@@ -23,7 +21,7 @@ def serve(spec: str) -> None:
             sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
             sys.stdout.buffer.flush()
 
-    session, patience = Session(make_player(spec), write), None
+    session, was_told = Session(make_player(spec), write), False
     try:
         while line := sys.stdin.buffer.readline(LONGEST_LINE):
             if len(line) == LONGEST_LINE:
@@ -31,18 +29,24 @@ def serve(spec: str) -> None:
                 while line and not line.endswith(b"\n"):
                     line = sys.stdin.buffer.readline(LONGEST_LINE)
             elif not session.handle(line.decode("utf-8-sig", "surrogateescape")):
-                patience = FAREWELL
+                was_told = True
                 break
     except KeyboardInterrupt:
         session.handle("quit")
-        patience = FAREWELL
-    if not session.close(patience):
+        was_told = True
+    if not session.close(was_told=was_told):
         os._exit(0)
 
 
 def main() -> None:
     """`kibitz-uci`, for GUIs that pass no arguments. KIBITZ_PLAYER may name another player than the engine."""
+    spec = os.environ.get("KIBITZ_PLAYER", "engine")
     try:
-        serve(sys.argv[1] if len(sys.argv) > 1 else os.environ.get("KIBITZ_PLAYER", "engine"))
+        if sys.argv[1:2] == ["bench"]:  # how OpenBench and Fishtest ask for the signature
+            from kibitz.apps.cli.commands.bench import app
+
+            app([spec, *sys.argv[2:]], prog_name="kibitz-uci bench")
+        else:
+            serve(sys.argv[1] if len(sys.argv) > 1 else spec)
     except KibitzError as error:
         sys.exit(f"error: {error}")

@@ -18,6 +18,10 @@ from kibitz.players.options import Value, option_key
 from kibitz.players.protocol import Decision, Player
 
 DEEPEST_PERFT = 15
+LONGEST_SILENCE = 45.0
+"""Seconds. lichess-bot checks an engine with `isready` and `quit`, and gives up on each after 60."""
+FAREWELL = 0.5
+"""Seconds that `quit` waits for a compile or a perft, which cannot be stopped."""
 _COMMANDS = {
     "uci",
     "debug",
@@ -45,6 +49,8 @@ class Session:
         self._lock = threading.Lock()
         self._searches: dict[Control, bool] = {}
         """Those that are asked for and not yet answered, and whether only a signal can end each."""
+        self._is_behind = False
+        """Whether `readyok` was said of work that still goes on."""
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._worker = threading.Thread(target=self._work, daemon=True)
         self._worker.start()
@@ -61,7 +67,7 @@ class Session:
             case "isready" if self._searches:
                 self._write("readyok")
             case "isready":
-                self._jobs.put(self._get_ready)
+                self._ask_if_ready()
             case "setoption":
                 self._jobs.put(partial(self._set_option, rest))
             case "ucinewgame":
@@ -80,8 +86,12 @@ class Session:
                 self._tell(f"unknown command: {line.strip()[:60]}")
         return command.lower() != "quit"
 
-    def close(self, patience: float | None) -> bool:
-        """End searches that have no limit, and wait for the other commands. Returns whether they are done."""
+    def close(self, *, was_told: bool) -> bool:
+        """End searches that have no limit, and wait for the other commands. Returns whether they are done.
+
+        After `quit` the wait is short, unless a first compile is under way, which would else run on a game's clock.
+        """
+        patience = None if not was_told else LONGEST_SILENCE if self._is_behind else FAREWELL
         self._signal(Control.stop, only_endless=True)
         self._jobs.put(self._player.close)
         self._jobs.put(None)
@@ -123,9 +133,26 @@ class Session:
         with compile_progress(self._tell):
             self._player.prepare()
 
-    def _get_ready(self) -> None:
-        self._guarded(self._prepare)
-        self._write("readyok")
+    def _ask_if_ready(self) -> None:
+        """The answer comes when the player is prepared or, on a slow first compile, before a GUI would give up."""
+        unanswered = threading.Lock()
+
+        def answer(is_ready: bool) -> None:
+            is_first = unanswered.acquire(blocking=False)
+            if is_ready or is_first:
+                self._is_behind = not is_ready
+            if is_first:
+                self._write("readyok")
+
+        def get_ready() -> None:
+            self._guarded(self._prepare)
+            timer.cancel()
+            answer(True)
+
+        timer = threading.Timer(LONGEST_SILENCE, answer, [False])
+        timer.daemon = True
+        timer.start()
+        self._jobs.put(get_ready)
 
     def _set_option(self, text: str) -> None:
         name, value = parse_setoption(text)
@@ -176,7 +203,8 @@ class Session:
         started = time.monotonic()
 
         def describe(decision: Decision) -> str:
-            return "\n".join(infos(decision, time.monotonic() - started, show_wdl=bool(self._values["UCI_ShowWDL"])))
+            seconds, show_wdl = time.monotonic() - started, bool(self._values["UCI_ShowWDL"])
+            return "\n".join(infos(board, decision, seconds, show_wdl=show_wdl))
 
         decision = self._player.play(
             board, go.limits, go.context, control=control, report=lambda so_far: self._write(describe(so_far))

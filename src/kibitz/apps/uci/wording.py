@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import chess
+
 from kibitz.players.options import MOVE_OVERHEAD, Option
 from kibitz.players.protocol import Decision
 
@@ -18,6 +20,7 @@ ALWAYS_DECLARED = (
     Option("SyzygyPath", "string"),
 )
 """lichess-bot sets these, and fails on one that is not declared. A player that lacks one is not told of it."""
+_WORTH = dict(zip(chess.PIECE_TYPES, (100, 300, 300, 500, 900, 0), strict=True))
 
 
 def declaration(option: Option, value: object) -> str:
@@ -29,8 +32,14 @@ def declaration(option: Option, value: object) -> str:
     return text + "".join(f" var {choice}" for choice in option.choices)
 
 
-def infos(decision: Decision, seconds: float, *, show_wdl: bool) -> Iterator[str]:
-    """An `info` for each line, and at least one."""
+def _material(board: chess.Board) -> int:
+    return sum(
+        _WORTH[piece.piece_type] * (1 if piece.color == board.turn else -1) for piece in board.piece_map().values()
+    )
+
+
+def infos(board: chess.Board, decision: Decision, seconds: float, *, show_wdl: bool) -> Iterator[str]:
+    """An `info` for each line, and at least one. Match runners expect a score, so with none it is the material."""
     nodes = decision.nodes or 0
     counts = {
         "nodes": nodes,
@@ -43,14 +52,16 @@ def infos(decision: Decision, seconds: float, *, show_wdl: bool) -> Iterator[str
         + f" time {round(1000 * seconds)}"
     )
     if not decision.lines:
-        yield f"info depth 1{tail} pv {decision.move}"
+        yield f"info depth 1 score cp {_material(board)}{tail} pv {decision.move}"
     for rank, line in enumerate(decision.lines, 1):
         text = (
             f"info depth {line.depth or 1}"
             + (f" seldepth {line.seldepth}" if line.seldepth else "")
             + f" multipv {rank}"
         )
-        if line.score is not None:
+        if line.score is None:
+            text += f" score cp {_material(board)}"
+        else:
             text += f" score mate {line.score.mate()}" if line.score.is_mate() else f" score cp {line.score.score()}"
         if show_wdl and line.wdl:
             text += f" wdl {line.wdl.wins} {line.wdl.draws} {line.wdl.losses}"

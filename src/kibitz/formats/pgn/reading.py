@@ -1,7 +1,8 @@
 """Reading PGN files of any size, a block at a time."""
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -14,7 +15,7 @@ from kibitz.formats.pgn import movetext
 from kibitz.formats.pgn.game import Game, parse_tags, start_of
 from kibitz.formats.pgn.movetext import FINE, MAX_NESTING, MAX_PLIES, Entry, Reader, Token
 from kibitz.formats.pgn.notation import AMBIGUOUS, ILLEGAL, UNREADABLE
-from kibitz.formats.pgn.splitting import NEEDS_START, Splitter, split_games
+from kibitz.formats.pgn.splitting import MOST_ENTRIES, NEEDS_START, Splitter, split_games
 from kibitz.formats.pgn.symbols import PADDING
 from kibitz.formats.text import DETECTED, Decoding, Source, decode, members
 from kibitz.native import as_array
@@ -22,6 +23,11 @@ from kibitz.rules.conversion import position_of
 
 LONGEST_GAME = 8 << 20
 """In bytes. A line may be of any length."""
+LONGEST_GAP = 128 << 20
+"""Bytes without a game, after which a file is given up: a few kilobytes can unpack to gigabytes."""
+_TAGGED_GAME = re.compile(rb'(?=\[Event[ \t]*")|(?:\n\r?\n|\r\r)(?=\[\w{1,20}[ \t]*")')
+_ANY_GAME = re.compile(_TAGGED_GAME.pattern + rb"|[\r\n](?=1\.[^.])")
+_LOOK_BACK = 32
 _MOVE_FAULTS = {UNREADABLE: "unreadable move", ILLEGAL: "illegal move", AMBIGUOUS: "ambiguous move"}
 _FAULTS = {
     movetext.UNCLOSED_COMMENT: "a comment that is never closed",
@@ -84,8 +90,11 @@ def _cause(text: bytes, entry: Entry) -> str:
 def _split(name: str, text: bytes, is_last: bool, first_number: int, first_line: int) -> tuple[_Batch, int]:
     """Also returns how much of the text is used up. The text starts with a line feed, to look behind at."""
     reader, splitter, room = Reader(), Splitter(), len(text) + 2
-    entries, tokens = np.empty(room, Entry.dtype), np.empty(room, Token.dtype)  # only the pages in use cost memory
-    codes, clocks, evaluations = np.empty(room, np.uint16), np.empty(room, np.float32), np.empty(room, np.float32)
+    entries, tokens = (
+        np.empty(MOST_ENTRIES, Entry.dtype),
+        np.empty(room, Token.dtype),
+    )  # only the pages in use cost memory
+    codes, (clocks, evaluations) = np.empty(room // 2, np.uint16), np.empty((2, room // 2), np.float32)
     reader.text, reader.length = as_array(np.frombuffer(text + bytes(PADDING), np.uint8)), len(text)
     reader.codes, reader.clocks, reader.evaluations = as_array(codes), as_array(clocks), as_array(evaluations)
     reader.tokens, splitter.entries, splitter.is_last, splitter.cursor = as_array(tokens), as_array(entries), is_last, 1
@@ -106,19 +115,56 @@ def _split(name: str, text: bytes, is_last: bool, first_number: int, first_line:
     return _Batch(name, text, first_number, entries, codes, clocks, evaluations, tokens, faults), splitter.cursor
 
 
-def _batches(source: Source, name: str, decoding: Decoding) -> Iterator[_Batch]:
-    for member, blocks in members(source, (".pgn", ".txt"), name, decoding):
-        rest, number, line = b"", 1, 1
-        for block in chain(blocks, [None]):
-            text = b"\n" + rest + (block or b"")
+class _Cursor:
+    """How far one file has been read."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.rest, self.number, self.line = name, b"", 1, 1
+        self.resumes_at: re.Pattern[bytes] | None = None
+        """What ends the game that is being passed over."""
+
+    def pass_over(self, size: int) -> None:
+        self.rest, self.line = self.rest[size:], self.line + _line_ends(self.rest, 0, size)
+
+    def read(self, block: bytes | None) -> Iterator[_Batch]:
+        """None is the end of the file."""
+        self.rest += block or b""
+        if self.resumes_at:
+            found = self.resumes_at.search(self.rest) if b"[" in self.rest or b"1" in self.rest else None
+            self.pass_over(found.end() if found else max(len(self.rest) - _LOOK_BACK, 0))
+            if not found:
+                return
+            self.resumes_at = None
+        if self.rest.isspace():
+            self.pass_over(len(self.rest) - 1)
+        while True:
+            text = b"\n" + self.rest
             # A block is read up to its last blank, so that no word is taken for its own beginning.
             cut = len(text) if block is None else max(text.rfind(b"\n"), text.rfind(b"\r"), text.rfind(b"] "), 0) + 1
-            batch, used = _split(member, text[:cut], block is None, number, line)
-            rest, number, line = text[used:], number + len(batch.entries), line + _line_ends(text, 1, used)
+            batch, used = _split(self.name, text[:cut], block is None, self.number, self.line)
+            self.pass_over(used - 1)
+            self.number += len(batch.entries)
             yield batch
-            if len(rest) > LONGEST_GAME:
-                raise FormatError(f"{member}: game {number}, line {line}, is over {LONGEST_GAME >> 20} MB long")
-        if number == 1:
+            if len(batch.entries) < MOST_ENTRIES:
+                break
+        if len(self.rest) > LONGEST_GAME:
+            self.pass_over(len(self.rest) - len(self.rest.lstrip()))
+            fault = BadGame(self.name, f"over {LONGEST_GAME >> 20} MB of text", self.number, self.line)
+            yield replace(batch, first_number=self.number, entries=np.zeros(1, Entry.dtype), faults={0: fault})
+            self.number, self.resumes_at = self.number + 1, _TAGGED_GAME if self.rest[:1] == b"[" else _ANY_GAME
+            self.pass_over(max(cut - used - _LOOK_BACK, 1))
+
+
+def _batches(source: Source, name: str, decoding: Decoding) -> Iterator[_Batch]:
+    for member, blocks in members(source, (".pgn", ".txt"), name, decoding):
+        cursor, barren = _Cursor(member), 0
+        for block in chain(blocks, [None]):
+            before = cursor.number
+            yield from cursor.read(block)
+            barren = 0 if cursor.number > before else barren + len(block or b"")
+            if barren > LONGEST_GAP:
+                raise FormatError(f"{member} has over {LONGEST_GAP >> 20} MB without a game, up to line {cursor.line}")
+        if cursor.number == 1:
             raise FormatError(f"{member} holds no PGN game")
 
 

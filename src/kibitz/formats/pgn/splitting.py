@@ -22,7 +22,8 @@ from kibitz.formats.pgn.symbols import (
 from kibitz.native import U8, Array, Struct, inline, kernel
 from kibitz.rules.position import Position
 
-DONE, NEEDS_TEXT, NEEDS_START = range(3)
+DONE, NEEDS_TEXT, NEEDS_START, FULL = range(4)
+MOST_ENTRIES = 1 << 14
 _FEN, _VARIANT, _STANDARD = spelling("fen"), spelling("variant"), spelling("standard")
 
 
@@ -131,7 +132,7 @@ def _bad_game_end(reader: Reader, entry: Entry) -> int:
 @kernel
 def split_games(reader: Reader, splitter: Splitter) -> int:
     """Add an entry for each whole game from `splitter.cursor` on. Returns why it stopped."""
-    while True:
+    while splitter.count < MOST_ENTRIES:
         entry = splitter.entries[splitter.count]
         entry.first_ply = entry.first_token = 0
         if splitter.count:
@@ -157,3 +158,4 @@ def split_games(reader: Reader, splitter: Splitter) -> int:
             return NEEDS_TEXT
         splitter.cursor = max(entry.end, entry.start + 1)
         splitter.count += 1
+    return FULL

@@ -95,6 +95,10 @@ def load_profile(path: Path) -> Profile:
         shapes = profile.counts.shape, profile.habit_weights.shape, profile.taste.shape
         if shapes != ((len(profile.slots), 2), (SITUATIONS + 1,), (MOVE_NUMBERS,)) or profile.pool not in POOLS:
             raise ValueError
+        if not len(profile.slots) or not all(np.isfinite(each).all() for each in tensors.values()):
+            raise ValueError
+        if profile.slots.ndim != 1 or (profile.counts < 0).any() or (np.diff(profile.slots.astype(np.int64)) < 0).any():
+            raise ValueError
     except (KeyError, TypeError, ValueError):
         raise FormatError(f"{path} is damaged: it does not hold a whole profile") from None
     return profile

@@ -1,4 +1,4 @@
-"""Lc0's weight files: gzipped protobuf, with each layer as 16-bit steps between its extremes."""
+"""Lc0's weight files: gzipped protobuf, with each layer as floats or as 16-bit steps between its extremes."""
 
 import gzip
 import zlib
@@ -17,6 +17,7 @@ from kibitz.models.activations import Floats
 from kibitz.models.layers import EPSILON, Affine
 
 MAGIC, LARGEST = 0x1C0, 1 << 30
+FLOAT16, BFLOAT16, FLOAT32 = 2, 3, 4
 _MESSAGES = {
     "Layer": {"low": (1, "float"), "high": (2, "float"), "steps": (3, "bytes"), "encoding": (4, "uint32")},
     "Convolution": {
@@ -104,8 +105,12 @@ def net_message() -> Any:
 
 
 def _values(layer: Any) -> Floats:
-    if layer.encoding > 1:
-        raise ValueError("its layers are not 16-bit steps")
+    if layer.encoding == BFLOAT16:  # the upper half of a float
+        return (np.frombuffer(layer.steps, "<u2").astype(np.uint32) << 16).view(np.float32)
+    if layer.encoding in (FLOAT16, FLOAT32):
+        return np.frombuffer(layer.steps, "<f2" if layer.encoding == FLOAT16 else "<f4").astype(np.float32)
+    if layer.encoding > FLOAT32:
+        raise NotImplementedError(f"an unknown encoding of its layers ({layer.encoding})")
     return np.asarray(layer.low + (layer.high - layer.low) / 65535 * np.frombuffer(layer.steps, "<u2"), np.float32)
 
 
@@ -157,13 +162,13 @@ def read_weights(path: Path) -> Weights:
         raise FormatError(f"{path}: {error.strerror}") from None
     if net is None or net.magic != MAGIC:
         raise FormatError(f"{path} is not an Lc0 net of up to {LARGEST >> 30} GB in protobuf, or is damaged")
-    for part, (last, names) in _LIMITS.items():
-        if (kind := getattr(net.format.layout, part)) > last:
-            raise FormatError(
-                f"{path} has {names.get(kind, f'an unknown {part} ({kind})')}: only residual nets are supported"
-            )
     try:
+        for part, (last, names) in _LIMITS.items():
+            if (kind := getattr(net.format.layout, part)) > last:
+                raise NotImplementedError(names.get(kind, f"an unknown {part} ({kind})"))
         return _weights(net.weights)
+    except NotImplementedError as error:
+        raise FormatError(f"{path} has {error}, which Kibitz does not support") from None
     except ValueError as error:
         raise FormatError(f"{path} is damaged: {error}") from None
 

@@ -48,7 +48,7 @@ class History:
         self.openings[name] = self.openings.get(name, 0) + 1
 
     def ratings(self) -> list[tuple[Snapshot, float, float]]:
-        """Each rated snapshot with its Elo over the untrained net and the 95% error, summed along the chain."""
+        """Each rated snapshot with its Elo over the run's first net and the 95% error, summed along the chain."""
         rated, elo, variance = [(self.snapshots[0], 0.0, 0.0)], 0.0, 0.0
         for snapshot in self.snapshots[1:]:
             if snapshot.score is None:
@@ -71,7 +71,7 @@ class History:
         with drawing(folder / "elo.png") as axes:
             snapshots, elos, errors = zip(*self.ratings(), strict=True)
             axes.errorbar([each.seconds / 3600 for each in snapshots], elos, errors, fmt="o-", capsize=3)
-            axes.set(xlabel="Hours of training", ylabel="Elo over the untrained net, with 95% intervals")
+            axes.set(xlabel="Hours of training", ylabel="Elo over the run's first net, with 95% intervals")
         periods = [(each.seconds / 3600, Counter(each.openings)) for each in self.snapshots if each.openings]
         totals = sum((counts for _, counts in periods), Counter[str]())
         if totals:

@@ -1,14 +1,17 @@
 """A run: workers play with the newest net while this process learns from their games."""
 
+import hashlib
 import json
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
+from kibitz.errors import FormatError
 from kibitz.formats.weights import Tensors, load_weights, save_weights
 from kibitz.models.learners.parts import VERSION
 from kibitz.models.learners.zero import KIND
@@ -22,6 +25,7 @@ from kibitz.training.zero.module import Module, best_device
 from kibitz.training.zero.recipe import Recipe
 from kibitz.training.zero.selfplay import Task, perform
 
+CHECKPOINT, NET = "checkpoint.safetensors", "zero.safetensors"
 CHECKPOINT_SECONDS = 60
 _LARGEST_PART = 512
 """Of a batch, at one time."""
@@ -29,17 +33,37 @@ _DROPS = 1 / 7, 3 / 7, 5 / 7
 """When the paper's rate falls to a tenth."""
 
 
-class Trainer:
-    """One run, which goes on from what `folder` holds. Only `steps` may change between sittings. Raises FormatError."""
+def files_of_run(folder: Path) -> list[Path]:
+    """Those in `folder` that a run writes."""
+    numbered = f"snapshots/{'[0-9]' * 6}*.safetensors", f"games/{'[0-9]' * 12}.safetensors"
+    patterns = CHECKPOINT, NET, "loss.png", "elo.png", "openings.png", *numbered
+    return [path for pattern in patterns for path in folder.glob(pattern)]
 
-    def __init__(self, recipe: Recipe, folder: Path) -> None:
+
+def shape_of(net: Path) -> dict[str, Any]:
+    """The settings of a recipe that a net fixes. Raises FormatError."""
+    tensors, _ = load_weights(net, KIND, VERSION)
+    if "stem.squares" not in tensors:
+        raise FormatError(f"{net} is damaged: its tensors do not make a net")
+    blocks = len({name.split(".")[1] for name in tensors if name.startswith("tower.")})
+    return {"blocks": blocks, "width": len(tensors["stem.squares"]), "sees_far": "stem.far.weight" in tensors}
+
+
+class Trainer:
+    """One run, which goes on from what `folder` holds. Only `steps` may change between sittings. Raises FormatError.
+
+    A new run begins with random weights, or with the net `start`.
+    """
+
+    def __init__(self, recipe: Recipe, folder: Path, start: Path | None = None) -> None:
         torch.manual_seed(recipe.seed)
         torch.set_flush_denormal(True)
         self.recipe, self._folder, self.device = recipe, folder, best_device()
         self.module = Module(recipe, self.device)
         self.optimiser = (Optimiser if recipe.optimiser == "muon" else Momentum)(self.module, recipe.rate, recipe.decay)
         identity = {key: value for key, value in asdict(recipe).items() if key != "steps"}
-        self._checkpoint = Checkpoint(folder / "checkpoint.safetensors", KIND, identity, self.module, self.optimiser)
+        self._origin = {"start": self._start_from(start)} if start else {}
+        self._checkpoint = Checkpoint(folder / CHECKPOINT, KIND, identity | self._origin, self.module, self.optimiser)
         progress = self._checkpoint.resume() or {}
         progress["snapshots"] = [Snapshot(**each) for each in progress.get("snapshots", ())]
         self.history = History(**progress)
@@ -48,9 +72,21 @@ class Trainer:
         self._being_rated: dict[int, Snapshot] = {}
         if not self.history.snapshots:
             self._take_snapshot()
+            self.save()  # from now on the folder is known as this run's
+
+    def _start_from(self, net: Path) -> dict[str, str]:
+        """Returns the net's own record, so that the recipe of the new one is whole."""
+        tensors, notes = load_weights(net, KIND, VERSION)
+        try:
+            self.module.load_state_dict({name: torch.tensor(each) for name, each in tensors.items()})
+        except RuntimeError:
+            raise FormatError(f"{net} is damaged: its tensors do not make a net") from None
+        return notes | {
+            "digest": hashlib.sha256(b"".join(each.tobytes() for each in tensors.values())).hexdigest()[:12]
+        }
 
     def _export(self, path: Path) -> None:
-        notes = {"recipe": asdict(self.recipe), "step": self.history.step, "games": self.history.games}
+        notes = {"recipe": asdict(self.recipe), "step": self.history.step, "games": self.history.games, **self._origin}
         save_weights(
             path, KIND, VERSION, weights_of(self.module), {key: json.dumps(each) for key, each in notes.items()}
         )
@@ -71,7 +107,7 @@ class Trainer:
         self.buffer.save()
         self._checkpoint.save(asdict(self.history))
         self.buffer.prune()
-        self._export(self._folder / "zero.safetensors")
+        self._export(self._folder / NET)
 
     def _rate_share(self) -> float:
         done = (self.history.step + 1) / (self.recipe.steps + 1)

@@ -9,11 +9,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kibitz.apps.cli.console import out, print_json, warn
-from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Json, Movetime, Nodes, Openings, Plot, Spec
+from kibitz.apps.cli.parameters import (
+    Cluster,
+    Concurrency,
+    Depth,
+    Encoding,
+    Force,
+    Json,
+    Movetime,
+    Nodes,
+    Openings,
+    Plot,
+    Spec,
+)
 from kibitz.apps.cli.progress import compile_progress, progress_bar
-from kibitz.apps.cli.reading import games_in
+from kibitz.apps.cli.reading import decoding, games_in
 from kibitz.apps.cli.standings import print_standings
 from kibitz.errors import SpecError
+from kibitz.files import check_output
 
 if TYPE_CHECKING:
     from kibitz.arena.entrants import Entrant
@@ -34,6 +47,19 @@ Margin = Annotated[int, typer.Option(min=0, metavar="MS", help="By which a clock
 Concessions = Annotated[bool, typer.Option("--concessions", help="Let players resign and agree draws.")]
 
 
+def _check_outputs(given: dict[str, Any]) -> None:
+    from kibitz.arena.event import check_record
+
+    inputs = [given["openings"], *(given.get("rate") or [])]
+    check_record(given["pgn"], given["force"], inputs)
+    check_output(given.get("plot"), given["force"], [*inputs, given["pgn"]])
+
+
+def _warn_of_repeats(repeats: int) -> None:
+    if repeats:
+        warn(f"{repeats:,} games only repeat others, and do not narrow the intervals")
+
+
 def _entrants(specs: list[str], given: dict[str, Any]) -> "list[Entrant]":
     from kibitz.arena.entrants import Pace, enter
     from kibitz.formats.time_control import parse_time_control
@@ -52,14 +78,16 @@ def _play(
 ) -> None:
     """`given` holds the options that the two commands share."""
     from kibitz.arena.adjudication import Adjudication
-    from kibitz.arena.event import Event, play_event
+    from kibitz.arena.event import Event, began_without_openings, play_event
     from kibitz.arena.game import Rules
-    from kibitz.arena.starts import read_starts
+    from kibitz.arena.starts import INITIAL, read_starts
     from kibitz.parallel import Workers
 
-    starts = read_starts(
-        given["openings"], given["seed"], chess960=given["chess960"], plies=given["plies"], on_fault=warn
-    )
+    openings, chess960, text = given["openings"], given["chess960"], decoding(given["encoding"])
+    if not (openings or chess960 or given["force"]) and began_without_openings(given["pgn"]):
+        warn(f"{given['pgn']} was begun with every game from the initial position, and goes on so")
+        openings = Path(INITIAL)
+    starts = read_starts(openings, given["seed"], chess960=chess960, plies=given["plies"], on_fault=warn, decoding=text)
     adjudication = Adjudication(
         given["win_score"], given["draw_score"], most_moves=given["max_moves"], tablebases=given["syzygy"]
     )
@@ -77,7 +105,7 @@ def _play(
         return is_over
 
     with Workers(given["concurrency"], given["cluster"]) as workers, progress_bar("Playing") as show:
-        play_event(event, games, workers, given["pgn"], noted)
+        play_event(event, games, workers, given["pgn"], noted, force=given["force"])
 
 
 def _sprt(text: str) -> "Sprt":
@@ -122,12 +150,15 @@ def match(
     margin: Margin = 0,
     concessions: Concessions = False,
     seed: int = 1,
+    force: Force = False,
+    encoding: Encoding = None,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
     """Play pairs of games with colours swapped. A spec may set its own tc, movetime, depth or nodes."""
     given = dict(locals())
+    _check_outputs(given)
     with compile_progress():
         from kibitz.arena.match import Tally
 
@@ -136,10 +167,11 @@ def match(
 
         def note(number: int, outcome: "Outcome") -> bool:
             tally.add(number, outcome)
-            return tally.verdict() is not None
+            return tally.is_over()
 
         _play([(one, other)], games or (1_000_000 if sprt else 100), given, note, lambda: _score_text(tally.summary()))
     summary = tally.summary()
+    _warn_of_repeats(summary["repeats"])
     if as_json:
         return print_json(summary)
     out.print(f"{one.name} against {other.name}, {tally.games} games\n{_score_text(summary)}")
@@ -180,29 +212,33 @@ def tournament(
     margin: Margin = 0,
     concessions: Concessions = False,
     seed: int = 1,
+    force: Force = False,
+    encoding: Encoding = None,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
     """Play a round robin or a gauntlet, or read games, and rate the players."""
     given = dict(locals())
+    _check_outputs(given)
     if len(specs or []) < 2 and (specs or not rate):
         raise SpecError("a tournament needs two players or more, or --rate FILE")
     with compile_progress():
         from kibitz.arena.ratings import Results
 
         results, fixed, entrants = Results(), _anchor(anchor) if anchor else None, _entrants(specs or [], given)
-        for game in games_in(rate or []):
+        for game in games_in(rate or [], encoding):
             names = [game.tags.get(side, "").strip() for side in ("White", "Black")]
             if game.result != "*" and all(name.strip("?") for name in names):
-                results.add(names[0], names[1], {"1-0": 1, "0-1": 0}.get(game.result, 0.5))
+                moves = (game.tags.get("FEN"), game.codes.tobytes()) if len(game.codes) else None
+                results.add(names[0], names[1], {"1-0": 1, "0-1": 0}.get(game.result, 0.5), moves)
         if fixed and fixed[0].casefold() not in (each.name.casefold() for each in entrants):
             if entrants and not rate:
                 raise SpecError(f"the anchor must be one of {', '.join(each.name for each in entrants)}")
             results.find(fixed[0])
 
         def note(_: int, outcome: "Outcome") -> bool:
-            results.add(outcome.white, outcome.black, outcome.points)
+            results.add(outcome.white, outcome.black, outcome.points, outcome.identity)
             return False
 
         if meetings := [pair for pair in combinations(entrants, 2) if not gauntlet or pair[0] == entrants[0]]:
@@ -214,6 +250,7 @@ def tournament(
                 lambda: f"{results.standings()[0].name} leads",
             )
     standings = results.standings(fixed)
+    _warn_of_repeats(results.repeats)
     if apart := len(results.table) - len(standings):
         warn(f"{apart} players are left out: no games link them with these")
     if as_json:

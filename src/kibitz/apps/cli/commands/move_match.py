@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from kibitz.apps.cli.matching import Every, measure, report
-from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Json, Movetime, Nodes, Plot
+from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Encoding, Force, Json, Movetime, Nodes, Plot
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.errors import SpecError
+from kibitz.files import check_output
 
 app = typer.Typer()
 
@@ -24,11 +25,14 @@ def move_match(
     bands: Annotated[str, typer.Option(help="The ratings at which bands begin.")] = "1100,1400,1700,2000",
     every: Every = 1,
     plot: Plot = None,
+    force: Force = False,
+    encoding: Encoding = None,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
     """Measure how often players choose the moves that people chose. With no limit, a move gets one node."""
+    check_output(plot, force, [file])
     if not re.fullmatch(r"\d{1,4}(\s*,\s*\d{1,4})*", bands.strip()):
         raise SpecError(f"--bands takes ratings between commas, not {bands!r}")
     with compile_progress():
@@ -36,7 +40,7 @@ def move_match(
 
         entrants = enter(specs, Pace(None, movetime, depth, nodes or (None if movetime or depth else 1)))
         report(
-            measure(entrants, file, every, concurrency, cluster),
+            measure(entrants, file, every, concurrency, cluster, encoding),
             sorted(set(map(int, bands.split(",")))),
             plot,
             as_json,

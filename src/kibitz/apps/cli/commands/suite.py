@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kibitz.apps.cli.console import out, print_json, print_table, warn
-from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Json, Movetime, Nodes, Spec
+from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Encoding, Json, Movetime, Nodes, Spec
 from kibitz.apps.cli.progress import compile_progress, progress_bar
+from kibitz.apps.cli.reading import decoding
 from kibitz.errors import FormatError
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ def suite(
     nodes: Nodes = None,
     first: Annotated[int | None, typer.Option(min=1, help="Only this many positions.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List the positions that were not solved.")] = False,
+    encoding: Encoding = None,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
     as_json: Json = False,
@@ -46,7 +48,7 @@ def suite(
         from kibitz.parallel import Workers
 
         (entrant,) = enter([spec], Pace(None, movetime or (None if depth or nodes else 1000), depth, nodes))
-        records = list(read_epd(file, warn))
+        records = list(read_epd(file, warn, decoding=decoding(encoding)))
         asked = list(filter(is_question, records))
     if not asked:
         raise FormatError(f"{file} holds no position with bm, am, dm or points")

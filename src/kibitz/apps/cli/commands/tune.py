@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from kibitz.apps.cli.console import out, print_json, print_table, warn
-from kibitz.apps.cli.parameters import Cluster, Concurrency, Json, Nodes, Openings
+from kibitz.apps.cli.parameters import Cluster, Concurrency, Encoding, Force, Json, Nodes, Openings
 from kibitz.apps.cli.progress import compile_progress, progress_bar
-from kibitz.errors import SpecError
+from kibitz.apps.cli.reading import decoding
+from kibitz.errors import OutputError, SpecError
+from kibitz.files import check_output, is_stream
 
 app = typer.Typer()
 RANDOM_PLIES = 4
@@ -27,11 +29,16 @@ def tune(
     openings: Openings = None,
     rate: Annotated[float, typer.Option(min=0, max=1, help="Of a nudge, for each win, at the end.")] = 0.002,
     seed: int = 1,
+    force: Force = False,
+    encoding: Encoding = None,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
     """Tune the search's parameters by SPSA, in games against itself. The same command resumes."""
+    check_output(file, True, [openings])  # the journal itself tells whether the file is this run's
+    if is_stream(file):
+        raise OutputError(f"{file} cannot keep a journal: it is not a file")
     with compile_progress():
         from kibitz.arena.entrants import Pace, enter
         from kibitz.arena.series import random_starts
@@ -47,12 +54,14 @@ def tune(
         sides = enter([player, player], Pace(nodes=nodes) if nodes else Pace(parse_time_control(tc)))
         tuner = Tuner(named(names or ["*"]), pairs, rate, seed)
         if openings:
-            starts = read_starts(openings, seed, chess960=False, plies=None, on_fault=warn)
+            starts = read_starts(openings, seed, chess960=False, plies=None, on_fault=warn, decoding=decoding(encoding))
         else:
             starts = random_starts(min(pairs, 10_000), RANDOM_PLIES, seed)
         settings = {"kind": "tuning", "player": repr(sides[0]), "list of parameters": list(tuner.values), "seed": seed}
+        files = sides[0].files() + ([openings] if openings and openings.is_file() else [])
+        check_output(file, True, files)
         with (
-            Journal(file, settings | {"number of pairs": pairs, "rate": rate}) as journal,
+            Journal(file, settings | {"number of pairs": pairs, "rate": rate}, files, force=force) as journal,
             Workers(concurrency, cluster) as workers,
             progress_bar("Tuning") as show,
         ):

@@ -1,15 +1,14 @@
 """`kibitz experiment maia`."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kibitz.apps.cli.matching import Every, measure, report
-from kibitz.apps.cli.parameters import Cluster, Concurrency, Json, Plot
+from kibitz.apps.cli.parameters import Cluster, Concurrency, Encoding, Force, Json, Plot
 from kibitz.apps.cli.progress import compile_progress
-from kibitz.errors import FormatError
+from kibitz.files import check_output
 
 app = typer.Typer()
 
@@ -24,30 +23,21 @@ def maia(
     ] = None,
     every: Every = 1,
     plot: Plot = None,
+    force: Force = False,
+    encoding: Encoding = None,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
     """The Maia paper's table and figure: moves matched by rating, for Maia's nets, Stockfish and `human`."""
-    files = {
-        int(found[1]): each
-        for each in sorted(nets.iterdir())
-        if (found := re.fullmatch(r"maia-(\d+)\.pb(\.gz)?", each.name))
-    }
-    if not files:
-        raise FormatError(f"{nets} holds no maia-RATING.pb.gz")
-    specs = [f"lc0:{each},name=Maia {rating}" for rating, each in files.items()]
-    specs += [f"uci:{stockfish},depth={depth},name=Stockfish depth {depth}" for depth in depths or (1, 5, 9)]
+    check_output(plot, force, [file])
     with compile_progress():
-        import numpy as np
+        from kibitz.arena.experiments import maia as paper
 
-        from kibitz.arena.entrants import Pace, enter
-
-        results = measure(
-            enter(["human,style=Typical,name=human", *specs], Pace(nodes=1)), file, every, concurrency, cluster
+        results = paper.maia(
+            nets,
+            stockfish,
+            depths or (1, 5, 9),
+            lambda entrants: measure(entrants, file, every, concurrency, cluster, encoding),
         )
-    ratings, parts = sorted(files), []
-    for index, rating in enumerate(ratings):
-        rows = results[f"Maia {rating}"]
-        parts.append(rows[np.searchsorted(ratings[1:], rows["rating"], side="right") == index])
-    report(results | {"Maia of the mover's rating": np.concatenate(parts)}, range(1100, 2100, 200), plot, as_json)
+    report(results, paper.BANDS, plot, as_json)

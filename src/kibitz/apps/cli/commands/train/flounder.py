@@ -1,15 +1,18 @@
 """`kibitz train flounder`."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kibitz.apps.cli.console import out
-from kibitz.apps.cli.parameters import GameFiles
+from kibitz.apps.cli.parameters import Encoding, Force, GameFiles
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import games_in
+from kibitz.apps.cli.training import check_weights_output
+from kibitz.errors import FormatError
 
 app = typer.Typer()
 
@@ -22,6 +25,8 @@ def flounder(
     batches: Annotated[int, typer.Option(min=0, help="Of ten games each; 0 only pretrains.")] = 108,
     nodes: Annotated[int, typer.Option(min=100, help="Flounder's, for a move.")] = 10_000,
     seed: int = 0,
+    force: Force = False,
+    encoding: Encoding = None,
 ) -> None:
     """Pretrain Flounder on the outcomes of games, then let it learn by playing. The same command resumes."""
     with compile_progress():
@@ -32,14 +37,18 @@ def flounder(
         from kibitz.players.registry import make_player
         from kibitz.training.flounder.learning import Pupil, new_net, pretrain, save
 
-        (entrant,) = enter([opponent], Pace(nodes=nodes))
         recipe = json.dumps({"games": [each.name for each in files], "nodes": nodes, "seed": seed})
-        notes = load_weights(file, slots.KIND, slots.VERSION)[1] if file.exists() else {}
-        if notes.get("recipe") == recipe:
+        notes: dict[str, str] = {}
+        with suppress(FormatError):
+            notes = load_weights(file, slots.KIND, slots.VERSION)[1] if file.is_file() else {}
+        resumes = notes.get("recipe") == recipe
+        check_weights_output(file, force or resumes, files)
+        (entrant,) = enter([opponent], Pace(nodes=nodes))
+        if resumes:
             net, done = slots.load_slots(file), int(notes["batches"])
         else:
             net, done = new_net(seed), 0
-            out.print(f"Pretrained on {pretrain(net, games_in(files), seed):,} positions")
+            out.print(f"Pretrained on {pretrain(net, games_in(files, encoding), seed):,} positions")
             save(net, file, recipe, done)
         with make_player(entrant.spec) as teacher, progress_bar("Playing") as show:
             pupil = Pupil(net, Limits(nodes=nodes), teacher, entrant.pace.limits())

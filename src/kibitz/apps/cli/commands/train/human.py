@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from kibitz.apps.cli.console import out
-from kibitz.apps.cli.parameters import GameFiles
+from kibitz.apps.cli.parameters import Encoding, Force, GameFiles
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.apps.cli.reading import games_in
-from kibitz.apps.cli.training import Threads, follow, require_torch
+from kibitz.apps.cli.training import Threads, claim, follow, require_torch, resumed
 
 app = typer.Typer()
 
@@ -24,15 +24,19 @@ def human(
     rate: Annotated[float, typer.Option(min=0)] = 0.003,
     seed: int = 0,
     threads: Threads = 1,
+    force: Force = False,
+    encoding: Encoding = None,
 ) -> None:
     """Train the human model on rated games. The same command resumes."""
+    checkpoint = claim(file, force, [*files, net, start])
     require_torch(threads)
     with compile_progress():
         from kibitz.formats.weights import SHIPPED
         from kibitz.models.human.cases import gather
         from kibitz.training.human.trainer import Recipe, Trainer
 
-        recipe, checkpoint = Recipe(positions, rate, seed=seed, start=start), file.with_name(f"{file.name}.checkpoint")
-        trainer = Trainer(gather(games_in(files)), recipe, net or SHIPPED / "nnue.safetensors", checkpoint)
+        recipe, corpus = Recipe(positions, rate, seed=seed, start=start), gather(games_in(files, encoding))
+        features = net or SHIPPED / "nnue.safetensors"
+        trainer = resumed(lambda: Trainer(corpus, recipe, features, checkpoint), force, checkpoint.unlink)
         follow(trainer, positions, file)
     out.print(f"Wrote {file}. It plays as human,Weights={file}")

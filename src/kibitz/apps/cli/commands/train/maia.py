@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from kibitz.apps.cli.console import out
-from kibitz.apps.cli.parameters import GameFiles
+from kibitz.apps.cli.parameters import Encoding, Force, GameFiles
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.apps.cli.reading import games_in
-from kibitz.apps.cli.training import Threads, follow, require_torch
+from kibitz.apps.cli.training import Threads, claim, follow, require_torch, resumed
 
 app = typer.Typer()
 
@@ -25,13 +25,17 @@ def maia(
     width: Annotated[int, typer.Option(min=8, max=512)] = 64,
     seed: int = 0,
     threads: Threads = 1,
+    force: Force = False,
+    encoding: Encoding = None,
 ) -> None:
     """Train the Maia paper's net on one rating band, into a file that Lc0 loads. The same command resumes."""
+    checkpoint = claim(file, force, [*files])
     require_torch(threads)
     with compile_progress():
         from kibitz.models.human.cases import gather
         from kibitz.training.maia.trainer import Recipe, Trainer
 
         recipe = Recipe(rating, rating + span, positions, blocks, width, seed=seed)
-        follow(Trainer(gather(games_in(files)), recipe, file.with_name(f"{file.name}.checkpoint")), positions, file)
+        corpus = gather(games_in(files, encoding))
+        follow(resumed(lambda: Trainer(corpus, recipe, checkpoint), force, checkpoint.unlink), positions, file)
     out.print(f"Wrote {file}. It plays as lc0:{file}")

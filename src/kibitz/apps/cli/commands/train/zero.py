@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal
 import typer
 
 from kibitz.apps.cli.console import err, out
-from kibitz.apps.cli.parameters import Cluster, Concurrency
+from kibitz.apps.cli.parameters import Cluster, Concurrency, Force
 from kibitz.apps.cli.progress import compile_progress, progress_bar
-from kibitz.apps.cli.training import Threads, Width, require_torch
+from kibitz.apps.cli.training import Threads, Width, require_torch, resumed
+from kibitz.errors import SpecError
+from kibitz.files import check_output
 
 app = typer.Typer()
 
@@ -31,7 +33,9 @@ def zero(
     games_at_once: Annotated[int | None, typer.Option(min=1, max=4096, help="On a worker: the net's batch.")] = None,
     rating_games: Annotated[int | None, typer.Option(min=2, max=4096, help="Between two snapshots.")] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
+    start: Annotated[Path | None, typer.Option(help="Go on from this net, whose size is taken over.")] = None,
     threads: Threads = 1,
+    force: Force = False,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
 ) -> None:
@@ -42,10 +46,23 @@ def zero(
     with compile_progress():
         from kibitz.parallel import Workers
         from kibitz.training.zero.recipe import PRESETS
-        from kibitz.training.zero.trainer import Trainer
+        from kibitz.training.zero.trainer import CHECKPOINT, NET, Trainer, files_of_run, shape_of
 
-        recipe = replace(PRESETS[preset], **{key: value for key, value in given.items() if value is not None})
-        trainer = Trainer(recipe, folder)
+        shape = shape_of(start) if start else {}
+        recipe = replace(PRESETS[preset], **shape | {key: value for key, value in given.items() if value is not None})
+        if any(getattr(recipe, key) != value for key, value in shape.items()):
+            raise SpecError(f"{start} has {shape['blocks']} blocks of width {shape['width']}, which cannot be changed")
+
+        def forget() -> None:
+            for path in files_of_run(folder):
+                path.unlink()
+
+        resumes = (folder / CHECKPOINT).exists()
+        for path in (folder / NET, *files_of_run(folder)):
+            check_output(path, force or resumes, [start])
+        if not resumes:
+            forget()
+        trainer = resumed(lambda: Trainer(recipe, folder, start), force, forget)
         history = trainer.history
         err.print(
             f"Learning on the {trainer.device.type.upper()}, from step {history.step:,} and {history.games:,} games"
@@ -58,6 +75,6 @@ def zero(
                 show(history.step / recipe.steps, f"step {history.step:,}, {history.games:,} games{losses}")
                 if rated:
                     snapshot, elo, error = history.ratings()[-1]
-                    err.print(f"Step {snapshot.step:,}: {elo:+.0f} +-{error:.0f} Elo over the untrained net")
-    file = folder / "zero.safetensors"
+                    err.print(f"Step {snapshot.step:,}: {elo:+.0f} +-{error:.0f} Elo over the run's first net")
+    file = folder / NET
     out.print(f"Wrote {file}, with its plots beside it. It plays as zero:{file}")

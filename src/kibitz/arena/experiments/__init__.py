@@ -1,0 +1,1 @@
+"""The papers' experiments. Each is a function that returns its tables; commands only print them."""
