@@ -18,8 +18,12 @@ from kibitz.files import check_output, private_folder, replacing, streaming, wri
 
 OUTPUT_FLAGS = {"--out", "--export", "--pgn", "--plot", "--html"}
 # Their output is an argument. For a folder, this is the net in it.
-OUTPUT_ARGUMENTS = {"backup": "", "tune": "", "export": "", "train zero": "zero.safetensors"}
-OUTPUT_ARGUMENTS |= dict.fromkeys(("train nnue",), "nnue.safetensors")
+OUTPUT_ARGUMENTS = {
+    "backup": "",
+    "tune": "",
+    "export": "",
+    **{f"train {net}": f"{net}.safetensors" for net in ("zero", "nnue", "classical")},
+}
 GAMES = '[White "First"]\n[Black "Second"]\n[Result "1-0"]\n\n1. e4 e5 1-0\n'
 PRECIOUS = b"[Event 'Sixty games']\n"
 
@@ -67,6 +71,8 @@ def words_for(name, output, target, games):
             words += [*flag, target]
         elif (name, each.name, "") in OUTPUTS:
             words += [*flag, games.with_name("unused")] * each.required
+        elif each.name == "folder":
+            words.append(games.parent)
         elif each.required or is_file_argument:
             words += [*flag, games if is_path else usual.get(each.name, "random")]
     return [*map(str, words), *["random", "random"] * (name == "tournament")]

@@ -82,7 +82,7 @@ def _cause(text: bytes, entry: Entry) -> str:
     if entry.fault in _FAULTS:
         return _FAULTS[entry.fault]
     number, is_black = divmod(start.ply() + entry.fault_ply, 2)
-    word = decode(text[entry.fault_at : entry.fault_at + 24].split()[0])
+    word = decode(re.split(rb"(?<=.)[\s(){;]", text[entry.fault_at : entry.fault_at + 24])[0])
     shown = word if word.isprintable() else repr(word)
     return f"{_MOVE_FAULTS[entry.fault]} {number + 1}{'...' if is_black else '.'} {shown}"
 

@@ -1,7 +1,5 @@
 """One person's moves among many games."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,24 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.errors import KibitzError
+from kibitz.formats.names import name_key, unknown_name
 from kibitz.formats.pgn.dates import moment_of
 from kibitz.formats.pgn.game import Game
 from kibitz.formats.time_control import POOLS
 from kibitz.models.human.cases import Corpus, gather
 
 USUAL_RATING = 1500
-_NAMES_LISTED = 12
-
-
-def name_key(name: str) -> str:
-    """What two spellings of one name share, whatever their letter case and spacing."""
-    return re.sub(r"[\s,]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
-
-
-def unknown_name(name: str, names: Counter[str]) -> KibitzError:
-    listed = "; ".join(f"{each} ({count})" for each, count in names.most_common(_NAMES_LISTED))
-    more = f"; and {len(names) - _NAMES_LISTED} more" if len(names) > _NAMES_LISTED else ""
-    return KibitzError(f"no game is by {name!r}. The names found, with their games: {listed or 'none'}{more}")
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ def backup(
     as_json: Json = False,
 ) -> None:
     """Write all that you have stored to one file: games, reviews, repertoires, practice and profiles."""
+    check_output(file, force)
     with compile_progress(), Library() as library:
         check_output(file, force, profiles.paths(library))
         contents = back_up(library, file)
