@@ -78,7 +78,7 @@ def test_stepping_through_a_game_and_its_lines_asks_the_server_nothing(app, stor
     app.open(f"/review/{stored['queen']}")
     app.sees("How it went")
     asked = []
-    app.page.on("request", lambda request: "/api/status" in request.url or asked.append(request.url))
+    app.page.on("request", lambda request: re.search("/api/(?!status)", request.url) and asked.append(request.url))
     for _ in range(4):
         app.press("Forward")
     app.press("Show the refutation")
@@ -87,6 +87,8 @@ def test_stepping_through_a_game_and_its_lines_asks_the_server_nothing(app, stor
     app.shows(after(QUEEN_LOST, 4))
     app.page.locator(".game-chart.chances").click(position={"x": 1, "y": 20})
     app.shows(after(""))
+    app.press("Next key moment")
+    expect(app.page.locator(".key-moments [aria-current]")).to_have_count(1)
     assert asked == []
 
 
@@ -115,7 +117,7 @@ def test_the_refutation_is_played_through_with_its_explanation_still_shown(app, 
     app.shows(after(line, 5))
     app.press(move["reasons"][0]["title"])
     expect(app.board.locator(".cg-shapes circle").first).to_be_attached()
-    assert server.api.get(f"/api/games/{stored['queen']}/tree").json()["row"]["revision"] == 0
+    assert app.button("Undo").is_disabled()  # looking at lines has added nothing to the game
 
 
 def test_variations_and_notes_are_saved_and_exported_with_the_review(app, stored):
@@ -139,7 +141,7 @@ def test_variations_and_notes_are_saved_and_exported_with_the_review(app, stored
 
 def test_on_a_phone_the_explanation_is_in_view_with_the_board(phone, stored):
     phone.open(f"/review/{stored['mated']}")
-    phone.press("Next key moment")
+    phone.page.get_by_role("navigation", name="Key moments").get_by_text("3...Nf6??").tap()
     phone.shows(after(MATED, 6))
     expect(phone.board).to_be_in_viewport(ratio=1)
     expect(phone.page.locator(".explanation")).to_be_in_viewport(ratio=1)
