@@ -284,14 +284,15 @@ class Elements(HTMLParser):
 def test_the_exported_page_needs_nothing_else_and_keeps_names_as_text(model):
     games = [
         game_of(White=MARKUP, Event=MARKUP),
-        game_of("e4 -- d4"),
+        game_of("e4 {Mind <b>f7</b> [%csl Rf7]} -- d4"),
         game_of("*", FEN="4k3/8/8/8/8/8/8/R3K3 b Q - 0 9"),
     ]
     reviews = [review_of(games[0], {14: fault(20, "pin"), 17: fault(70)}), *map(review_of, games[1:])]
     page = review_page(Exported(*each, summarise(*each, model)) for each in zip(games, reviews, strict=True))
     found = Elements(page)
     assert MARKUP in found.text
-    assert "It is a pin." in found.text
+    assert all(words in found.text for words in ("It is a pin.", "Mind <b>f7</b>", "After 9...Nb8"))
+    assert "%csl" not in page
     names = [tag for tag, _ in found.tags]
     assert (names.count("script"), names.count("img"), names.count("article")) == (1, 0, 3)
     links = {each[name] for _, each in found.tags for name in ("href", "src") if name in each}

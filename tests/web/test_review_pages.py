@@ -131,9 +131,10 @@ def test_variations_and_notes_are_saved_and_exported_with_the_review(app, stored
     app.page.reload()
     app.shows(after("e4 e5 Nf3 Nc6 Bc4 Nd4 c3"))
     app.sees("Calmer, I think")
+    expect(coach(app).get_by_role("heading")).to_contain_text("4.c3")  # the coach explains a move that is tried
     app.press("Back to the game")
     app.shows(after(TRAP, 7))
-    game = chess.pgn.read_game(io.StringIO(app.downloaded("PGN").read_text("utf-8")))
+    game = chess.pgn.read_game(io.StringIO(app.downloaded("Save as PGN").read_text("utf-8")))
     played = list(game.mainline())
     assert "Calmer, I think" in played[5].variation(chess.Move.from_uci("c2c3")).comments
     assert (len(played), any(node.nags for node in played)) == (14, True)

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -12,12 +13,15 @@ import chess
 import chess.svg
 import jinja2
 
+from kibitz.coach.judging import BLUNDER, INACCURACY, MISTAKE
 from kibitz.coach.reviewed import BRILLIANT, GREAT, Review
 from kibitz.coach.showing import ShownMove, shown_move
 from kibitz.coach.summary import Summary
 from kibitz.formats.pgn.game import Game
 
-GLYPHS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??", GREAT: "!", BRILLIANT: "!!"}
+GLYPHS = {INACCURACY: "?!", MISTAKE: "?", BLUNDER: "??", GREAT: "!", BRILLIANT: "!!"}
+_COMMAND = re.compile(r"\[%[^][]*]")
+"""Such as a clock, within a comment."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,12 @@ def _steps(board: chess.Board, line: Iterable[str]) -> list[_Step]:
     return [_Step(board.board_fen(), uci) for uci in (board.push_san(san).uci() for san in line)]
 
 
+def _numbered(board: chess.Board, line: list[str]) -> list[str]:
+    plies = enumerate(line, board.ply())
+    first = f"{board.fullmove_number}..." if board.turn == chess.BLACK else ""
+    return [(first * (ply == board.ply()) if ply % 2 else f"{ply // 2 + 1}.") + san for ply, san in plies]
+
+
 def _lesson(move: ShownMove, index: int, chess960: bool) -> dict[str, Any]:
     """The first diagram is the one on which the main reason draws its arrows."""
     board, reason = chess.Board(move.fen, chess960=chess960), next(iter(move.reasons), None)
@@ -50,21 +60,25 @@ def _lesson(move: ShownMove, index: int, chess960: bool) -> dict[str, Any]:
         "move": move,
         "ply": index + 1,
         "diagram": [_Step(board.board_fen(), ""), *_steps(board, leading)][-1],
-        "caption": f"After {' '.join(leading)}" if leading else f"Before {move.label}",
+        "caption": f"After {' '.join(_numbered(board, leading))}" if leading else f"Before {move.label}",
         "reason": reason,
+        "numbered": lambda line: _numbered(board, line),
         "after": lambda line: _steps(board, line)[-1],
     }
 
 
 def _chapter(each: Exported) -> dict[str, Any]:
     start, moves = each.game.start(), [shown_move(move) for move in each.review.moves]
-    told = [index for index, move in enumerate(moves) if move.summary and move.repeats is None]
+    notable = [index for index, move in enumerate(moves) if move.quality != INACCURACY and move.repeats is None]
+    told = sorted({*each.review.key_moments, *(index for index in notable if moves[index].summary)})
+    tree = each.game.to_game()
     return {
         "tags": each.game.tags,
         "result": each.game.result,
         "summary": each.summary,
         "flipped": each.side == "black",
         "moves": moves,
+        "notes": [_COMMAND.sub("", " ".join(node.comments)).strip() for node in (tree, *tree.mainline())],
         "start": _Step(start.board_fen(), ""),
         "steps": _steps(start, (move.san for move in moves)),
         "key": [index + 1 for index in each.review.key_moments],

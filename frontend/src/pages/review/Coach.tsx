@@ -1,8 +1,9 @@
 // The card beside the board: what the coach says of the position that is shown.
 import { ChevronRight, Footprints, Undo2 } from "lucide-preact";
 import type { Schema } from "@/api";
+import type { Explained } from "@/pages/analyse/useExplanation";
 import { placeOf, type Study } from "@/study";
-import { Button, capitalised } from "@/ui";
+import { Button, capitalised, Notice, Spinner } from "@/ui";
 import { Explanation } from "./Explanation";
 import { durationText, PACES } from "./GameCharts";
 import { MoveLink, Story } from "./Overview";
@@ -12,6 +13,7 @@ interface Props {
   study: Study;
   review: Schema<"ShownReview">;
   line: ShownLine;
+  tried?: Explained;
   onWalk: () => void;
 }
 
@@ -30,14 +32,36 @@ function Introduction({ study, review, line, onWalk }: Props) {
   );
 }
 
-function Variation({ study, line }: Props) {
+function keepButton(study: Study) {
+  return (
+    study.aside && (
+      <Button size="small" title="Add this line to the game's variations" onClick={() => study.keepAside()}>
+        Keep
+      </Button>
+    )
+  );
+}
+
+function Variation({ study, line, tried }: Props) {
+  const fork = Number(placeOf(study).ply);
   return (
     <>
-      <h2>Your variation</h2>
-      <p class="dim">It is saved with the game. The engine below says what it thinks of it.</p>
-      <Button icon={Undo2} onClick={() => line.goToPly(Number(placeOf(study).ply) + 1)}>
-        Back to the game
-      </Button>
+      <div class="row between">
+        <span class="stat-label">Your variation</span>
+        <Button size="small" icon={Undo2} onClick={() => line.goToPly(fork + 1)}>
+          Back to the game
+        </Button>
+      </div>
+      {tried?.move && (
+        <Explanation
+          move={tried.move}
+          preview={tried.preview}
+          onPreview={tried.onPreview}
+          lineActions={keepButton(study)}
+        />
+      )}
+      {tried?.isThinking && <Spinner>Looking at the move…</Spinner>}
+      {tried?.error && <Notice tone="bad">{capitalised(tried.error.message)}</Notice>}
     </>
   );
 }
@@ -45,14 +69,9 @@ function Variation({ study, line }: Props) {
 function Remarks({ study, review, line }: Props) {
   const [move, timing] = [review.moves[line.ply - 1], review.summary.timings[line.ply - 1]];
   if (!move) return null;
-  const keep = study.aside && (
-    <Button size="small" title="Add this line to the game's variations" onClick={() => study.keepAside()}>
-      Keep
-    </Button>
-  );
   return (
     <>
-      <Explanation move={move} preview={line.preview} onPreview={line.showLine} lineActions={keep} />
+      <Explanation move={move} preview={line.preview} onPreview={line.showLine} lineActions={keepButton(study)} />
       {move.repeats !== null && (
         <p class="small dim">
           The same lesson as <MoveLink moves={review.moves} index={move.repeats} onPly={line.goToPly} />
@@ -101,8 +120,7 @@ function KeyMoments({ study, review, line, onWalk }: Props) {
 }
 
 export function Coach(props: Props) {
-  const { ply } = props.line;
-  const Content = ply > 0 ? Remarks : ply === 0 ? Introduction : Variation;
+  const Content = props.tried ? Variation : props.line.ply > 0 ? Remarks : Introduction;
   return (
     <section class="card coach" aria-label="The coach">
       <div class="stack coach-words" aria-live="polite">

@@ -94,7 +94,6 @@ export function Explanation(props: Props) {
       </div>
       {move.summary.length ? <Sentence {...props} parts={move.summary} /> : <p class="dim">{plainWords(move)}</p>}
       {isOpen && move.more.map((parts, index) => <Sentence key={index} {...props} parts={parts} />)}
-      {preview && <Line {...props} preview={preview} />}
       {move.summary.length > 0 && (
         <div class="row tight">
           {reasons.map(({ title, line, shown }, index) => (
@@ -120,6 +119,7 @@ export function Explanation(props: Props) {
           )}
         </div>
       )}
+      {preview && <Line {...props} preview={preview} />}
     </div>
   );
 }

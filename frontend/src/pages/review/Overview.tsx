@@ -70,20 +70,19 @@ export function Scorecard(props: Props) {
     </tr>
   );
   const heading = ({ name, rating }: Side, colour: Colour) => (
-    <th scope="col">
+    <p>
       <span class={`side-dot ${colour}`} role="img" aria-label={capitalised(colour)} />
-      {name} {rating && <small class="dim">{rating}</small>}
-    </th>
+      <strong>{name}</strong> {rating && <small class="dim">{rating}</small>}
+    </p>
   );
   return (
     <table class="scorecard">
-      <thead>
-        <tr>
+      <caption>
+        <div>
           {heading(white, "white")}
-          <td />
           {heading(black, "black")}
-        </tr>
-      </thead>
+        </div>
+      </caption>
       <tbody>
         {row("Accuracy", (side) => accuracyText(side.accuracy), "large")}
         {PHASES.filter((phase) => phase in white.phases || phase in black.phases).map((phase) =>

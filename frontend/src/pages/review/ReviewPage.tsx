@@ -1,4 +1,4 @@
-import { FileDown, RefreshCw, Share } from "lucide-preact";
+import { FileDown, Microscope, RefreshCw, Share } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { useParams } from "wouter-preact";
 import { api, type Schema, useLoad } from "@/api";
@@ -12,6 +12,7 @@ import {
   MoveList,
   type OpenedGame,
   openGame,
+  placeOf,
   SaveState,
   SaveTrouble,
   type Study,
@@ -22,7 +23,7 @@ import {
   useEngine,
   useStudyAddress,
 } from "@/study";
-import { Button, Card, capitalised, Loaded, Notice, Spinner, useQuery } from "@/ui";
+import { addressOf, Button, Card, capitalised, Loaded, Notice, Spinner, useQuery } from "@/ui";
 import { Coach } from "./Coach";
 import { ChanceChart, HurriedMistakes, TimeChart } from "./GameCharts";
 import { FocusCard, Scorecard } from "./Overview";
@@ -30,6 +31,7 @@ import { previewedBoard, previewSteps, shapesAfter } from "./preview";
 import { lookOf } from "./qualities";
 import { useReview } from "./useReview";
 import { type ShownLine, useShownLine } from "./useShownLine";
+import { useTriedMove } from "./useTriedMove";
 import { indexAt, Walk } from "./Walk";
 import "./sides.css";
 import "./review.css";
@@ -96,9 +98,10 @@ function Figures({
   const { row, study, saver } = opened;
   const [number, side] = [row.id, study.orientation.value];
 
-  async function exportPgn() {
+  /** With the notes that were typed a moment ago. */
+  async function save(address: string) {
     await saver.flush();
-    location.assign(api.address("/api/reviews/{number}/pgn", { number }));
+    location.assign(address);
   }
 
   return (
@@ -114,17 +117,30 @@ function Figures({
         person={row[`${side}_person`]}
         isUser={side === row.colour}
       />
-      <div class="row even tight">
+      <div class="review-actions">
         <Button
           size="small"
           icon={Share}
           title="One HTML file, to send to anybody"
-          href={api.address("/api/reviews/{number}/page", { number, side })}
+          onClick={() => save(api.address("/api/reviews/{number}/page", { number, side }))}
         >
           Save as a page
         </Button>
-        <Button size="small" icon={FileDown} title="With the review and your notes" onClick={exportPgn}>
-          PGN
+        <Button
+          size="small"
+          icon={FileDown}
+          title="With the review and your notes"
+          onClick={() => save(api.address("/api/reviews/{number}/pgn", { number }))}
+        >
+          Save as PGN
+        </Button>
+        <Button
+          size="small"
+          icon={Microscope}
+          title="With the explorer, and what each rating plays"
+          href={addressOf(`/analyse/${number}`, { ...placeOf(study), side })}
+        >
+          Analyse
         </Button>
         <Button size="small" icon={RefreshCw} disabled={!!reviewing.job} onClick={() => reviewing.start(true)}>
           Review again
@@ -142,20 +158,22 @@ function Browser({ opened, reviewing, review }: { opened: OpenedGame; reviewing:
   const engine = useEngine(study, "review engine", false);
   const marker = useMemo(() => markerOf(review, study), [review, study]);
   const [move, side] = [review?.moves[line.ply - 1], study.orientation.value];
-  const { preview } = line;
-  const shapes = move && (preview ? previewedBoard(move, preview, study.chess960).shapes : shapesAfter(move));
+  const tried = useTriedMove(study, !!review && line.ply < 0);
+  const { preview, onPreview } = tried ?? { preview: line.preview, onPreview: line.showLine };
+  const shapes =
+    tried?.shapes ?? (move && (preview ? previewedBoard(move, preview, study.chess960).shapes : shapesAfter(move)));
 
   return (
     <BoardLayout
       title={`${row.white} – ${row.black}`}
       class="review"
-      gauge={<Gauge chance={engine.chance ?? move?.chance} orientation={side} />}
+      gauge={<Gauge chance={engine.chance ?? (tried?.move ?? move)?.chance} orientation={side} />}
       board={<StudyBoard study={study} shapes={shapes?.length ? shapes : engine.shapes} />}
       below={
         <div class="review-controls">
           <StudyInput study={study} />
           {preview ? (
-            <Stepper {...previewSteps(preview, line.showLine)} onFlip={() => study.flip()} />
+            <Stepper {...previewSteps(preview, onPreview)} onFlip={() => study.flip()} />
           ) : (
             <StudyStepper study={study} />
           )}
@@ -179,7 +197,9 @@ function Browser({ opened, reviewing, review }: { opened: OpenedGame; reviewing:
         </Card>
       )}
       {review && reviewing.failure && <Notice tone="warn">{capitalised(reviewing.failure.message)}</Notice>}
-      {review && <Coach study={study} review={review} line={line} onWalk={() => setQuery({ walk: 1, side })} />}
+      {review && (
+        <Coach study={study} review={review} line={line} tried={tried} onWalk={() => setQuery({ walk: 1, side })} />
+      )}
       {!review && !reviewing.job && <Unreviewed reviewing={reviewing} opened={opened} />}
       <Card flush class="review-moves">
         <EngineLines study={study} engine={engine} />
