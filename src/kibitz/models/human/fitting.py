@@ -1,8 +1,9 @@
 """Fitting a profile to one person's games, without PyTorch."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -24,6 +25,13 @@ _HABIT_RIDGE, _TASTE_RIDGE, _NEWTON_STEPS = 20.0, 400.0, 4
 _NOTABLE = 0.002
 """Moves less likely than this, and not played, are left out of the fit."""
 _OPENING_PLIES = 10
+_BLOCK = 1024
+"""Positions that are worked on at once."""
+_PREDICTING = 0.7
+"""The share of the work that goes on running the model."""
+
+Pulse = Callable[[], None]
+"""Called often, so that whoever waits can stop the work."""
 
 
 @dataclass(frozen=True)
@@ -66,9 +74,10 @@ def _outputs(
     return found
 
 
-def _evidence(outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[Any]) -> Evidence:
+def _evidence(outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[Any], pulse: Pulse) -> Evidence:
     parts = []
     for output, played in outputs:
+        pulse()
         batch = output.batch
         is_played = batch.moves == played[batch.owners]
         kept = is_played | (output.logits > math.log(_NOTABLE))
@@ -78,13 +87,14 @@ def _evidence(outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[A
     return Evidence(games, np.concatenate([[0], counts.cumsum()]).astype(np.int32), *columns)
 
 
-def _count_habits(evidence: Evidence) -> tuple[Floats, Floats]:
+def _count_habits(evidence: Evidence, pulse: Pulse) -> tuple[Floats, Floats]:
     """Each move's features from earlier games alone, as they will be in play, and the counts after the last game."""
     counts, features = np.zeros((1 << SLOT_BITS, 2), np.float32), np.zeros(evidence.slots.shape, np.float32)
     sightings = np.stack([evidence.is_played, np.exp(evidence.logits)], 1)
     bounds = evidence.starts[np.searchsorted(evidence.games, np.arange(evidence.games[-1] + 2))]
     weight = 1.0
     for start, end in pairwise(bounds):
+        pulse()
         weight *= 2 ** (1 / HALF_LIFE)  # in place of fading all that came before
         slots = evidence.slots[start:end]
         features[start:end] = surprises(counts[slots, 0] / weight, counts[slots, 1] / weight)
@@ -92,29 +102,42 @@ def _count_habits(evidence: Evidence) -> tuple[Floats, Floats]:
     return features, counts / np.float32(weight)
 
 
-def _regress(evidence: Evidence, features: Floats, ridge: Floats) -> Floats:
+def _blocks(evidence: Evidence, habits: Floats, pulse: Pulse) -> Iterator[tuple[slice, NDArray[np.int32], Floats]]:
+    """Some positions' moves, where each position starts among them, and their features."""
+    for first in range(0, len(evidence.starts) - 1, _BLOCK):
+        pulse()
+        starts = evidence.starts[first : first + _BLOCK + 1]
+        moves = slice(starts[0], starts[-1])
+        features = [habits[moves], evidence.logits[moves], evidence.numbers[moves] / np.float32(UNIT)]
+        yield moves, starts - starts[0], np.column_stack(features)
+
+
+def _regress(evidence: Evidence, habits: Floats, pulse: Pulse) -> Floats:
     """The weights of a conditional logit on top of the model's, by Newton's method with a line search."""
-
-    def loss(weights: Floats) -> float:
-        logits = log_softmax(evidence.logits + features @ weights, evidence.starts)
-        return float(ridge @ weights**2 / 2 - logits[evidence.is_played].sum(dtype=float))
-
-    weights = np.zeros(features.shape[1], np.float32)
+    ridge = np.array([_HABIT_RIDGE] * (SITUATIONS + 1) + [_TASTE_RIDGE] * evidence.numbers.shape[1])
+    weights = np.zeros(len(ridge), np.float32)
     for _ in range(_NEWTON_STEPS):
-        shares = np.exp(log_softmax(evidence.logits + features @ weights, evidence.starts))
-        weighted = features * shares[:, None]
-        means = np.add.reduceat(weighted, evidence.starts[:-1])
-        curvature = (weighted.T @ features - means.T @ means).astype(float) + np.diag(ridge)
-        step = np.linalg.solve(curvature, (evidence.is_played - shares) @ features - ridge * weights).astype(np.float32)
-        weights = min((weights + size * step for size in (1, 0.5, 0.2, 0)), key=loss)
+        slope, curvature = -ridge * weights, np.diag(ridge)
+        for moves, starts, features in _blocks(evidence, habits, pulse):
+            shares = np.exp(log_softmax(evidence.logits[moves] + features @ weights, starts))
+            weighted = features * shares[:, None]
+            means = np.add.reduceat(weighted, starts[:-1])
+            curvature += weighted.T @ features - means.T @ means
+            slope += (evidence.is_played[moves] - shares) @ features
+        step = np.linalg.solve(curvature, slope).astype(np.float32)
+        tried = [weights + size * step for size in (1, 0.5, 0.2, 0)]
+        losses = np.array([ridge @ each**2 / 2 for each in tried])
+        for moves, starts, features in _blocks(evidence, habits, pulse):
+            logits = (log_softmax(evidence.logits[moves] + features @ each, starts) for each in tried)
+            losses -= [each[evidence.is_played[moves]].sum(dtype=float) for each in logits]
+        weights = tried[int(losses.argmin())]
     return weights
 
 
-def _fit(person: Person, evidence: Evidence) -> Profile:
-    habits, counts = _count_habits(evidence)
-    features = np.column_stack([habits, evidence.logits, evidence.numbers / np.float32(UNIT)])
-    ridge = np.where(np.arange(features.shape[1]) <= SITUATIONS, _HABIT_RIDGE, _TASTE_RIDGE).astype(np.float32)
-    weights, slots = _regress(evidence, features, ridge), np.flatnonzero(counts.max(1) >= 0.05).astype(np.uint32)
+def _fit(person: Person, evidence: Evidence, pulse: Pulse) -> Profile:
+    habits, counts = _count_habits(evidence, pulse)
+    weights = _regress(evidence, habits, pulse)
+    slots = np.flatnonzero(np.maximum(counts[:, 0], counts[:, 1]) >= 0.05).astype(np.uint32)
     kept = np.minimum(counts[slots], 60_000).astype(np.float16)
     games = int(evidence.games[-1]) + 1
     return Profile(
@@ -127,10 +150,17 @@ def _hits(output: Output, logits: Floats, played: NDArray[np.uint16]) -> NDArray
 
 
 def _gains(
-    profile: Profile, outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[Any], plies: NDArray[Any]
+    profile: Profile,
+    outputs: list[tuple[Output, NDArray[np.uint16]]],
+    games: NDArray[Any],
+    plies: NDArray[Any],
+    pulse: Pulse = lambda: None,
 ) -> dict[str, Gain]:
-    before = np.concatenate([_hits(output, output.logits, played) for output, played in outputs])
-    after = np.concatenate([_hits(output, profile.adjust(output), played) for output, played in outputs])
+    hits = []
+    for output, played in outputs:
+        pulse()
+        hits.append([_hits(output, logits, played) for logits in (output.logits, profile.adjust(output))])
+    before, after = np.concatenate(hits, axis=1)
     gains = {}
     for name, kept in (("all moves", plies >= 0), ("after the first five moves", plies >= _OPENING_PLIES)):
         if kept.any():
@@ -157,7 +187,7 @@ def fit_profile(
     def advance(cases: int) -> None:
         nonlocal done
         done += cases
-        progress(done / len(person.games))
+        progress(_PREDICTING * done / len(person.games))
 
     held_out = min(round(HELD_OUT * games), MOST_HELD_OUT) if games >= LEAST_GAMES else 0
     split = int(np.searchsorted(person.games, games - held_out))
@@ -165,9 +195,13 @@ def fit_profile(
         _outputs(model, person, slice(split), advance),
         _outputs(model, person, slice(split, None), advance),
     )
+
+    def fit(outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[Any], share: float) -> Profile:
+        pulse = partial(progress, share)
+        return _fit(person, _evidence(outputs, games, pulse), pulse)
+
     gains = {}
     if earlier and later:
-        gains = _gains(
-            _fit(person, _evidence(earlier, person.games[:split])), later, person.games[split:], person.plies[split:]
-        )
-    return _fit(person, _evidence(earlier + later, person.games)), gains
+        trial = fit(earlier, person.games[:split], _PREDICTING)
+        gains = _gains(trial, later, person.games[split:], person.plies[split:], partial(progress, _PREDICTING))
+    return fit(earlier + later, person.games, (1 + _PREDICTING) / 2), gains
