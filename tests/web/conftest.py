@@ -144,7 +144,9 @@ class App:
         self._allowed.append(pattern)
 
     def another_tab(self):
-        return App(self.page.context, self.server, self._axe, self._faults)
+        tab = App(self.page.context, self.server, self._axe, self._faults)
+        tab._allowed = self._allowed
+        return tab
 
     def open(self, address):
         self.page.goto(address)

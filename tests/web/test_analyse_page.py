@@ -289,6 +289,7 @@ def test_set_up_keeps_all_of_a_position(either):
     app.page.go_back()
     app.press("Start")
     expect(box).to_have_value(chess.STARTING_FEN)
+    expect(app.page.get_by_label("Chess960")).not_to_be_checked()
 
     app.press("Clear")
     for piece, square in (("white king", "b6"), ("black king", "a8"), ("white rook", "h8")):

@@ -48,7 +48,7 @@ export function Header({ section }: { section: string }) {
           <Segmented label="Colours" value={theme} options={THEMES} onChange={setTheme} />
           <Checkbox toggle label="Sounds" checked={soundOn.value} onChange={setSound} />
           <Button icon={Users} onClick={showPeople}>
-            You, your pupils and your opponents
+            People and ratings
           </Button>
           <a class="small" href="/LICENSES.txt">
             Licences of the libraries in these pages

@@ -17,6 +17,7 @@ from kibitz.services.positions import MOST_PLIES, legal
 MOST_NODES = 20_000
 MOST_LISTED = 200
 """Of the games, and of the faults, in pasted text."""
+_POSITION = re.compile(r"\s*(start(pos)?\s*$|(\w{1,9}/){7})")
 _PGN_SIGNS = re.compile(r'\[\s*\w+\s*["\u201c\u201e]|1/2-|\d\.\s*\w|\b[a-h][1-8]\s+\w*[a-h][1-8]\b')
 
 
@@ -124,7 +125,7 @@ class Pasted:
 
 def read_pasted(text: str, index: int = 0, *, chess960: bool = False) -> Pasted:
     """A FEN, or one game of some PGN with word of the others. Raises KibitzError if there is nothing to show."""
-    if "/" in text and not _PGN_SIGNS.search(text):
+    if _POSITION.match(text) or ("/" in text and not _PGN_SIGNS.search(text)):
         return Pasted(tree_of(chess.pgn.Game.from_board(parse_fen(text, chess960=chess960))), 1, [""], [])
     faults: list[BadGame] = []
     games = read_games(text.encode(errors="replace"), faults.append, name="what was pasted")

@@ -73,7 +73,7 @@ function Words() {
       class="grow"
       type="search"
       aria-label="Search"
-      placeholder="Player, opening, event or year"
+      placeholder="Player, opening, event…"
       maxLength={500}
       value={typed}
       onInput={({ currentTarget }) => setTyped(currentTarget.value)}

@@ -115,6 +115,11 @@ export function SetupPage() {
     setSetup(setupOf(text) ?? defaultSetup());
   }
 
+  function reset() {
+    setSetup(defaultSetup());
+    setChess960(false);
+  }
+
   /** The server reads a legal FEN however it was pasted, and knows Chess960 by its castling. */
   async function paste(text: string) {
     const own = setupOf(text);
@@ -143,7 +148,7 @@ export function SetupPage() {
     <BoardLayout title="Set up a position" class="setup" board={editor}>
       <Card title="Set up a position">
         <div class="row even">
-          <Button onClick={() => startWith("start")}>Start</Button>
+          <Button onClick={reset}>Start</Button>
           <Button onClick={() => startWith(EMPTY)}>Clear</Button>
           <Button icon={Repeat2} onClick={() => setOrientation(otherColour(orientation))} repeat>
             Flip
