@@ -3,6 +3,7 @@
 PLAYERS are files of one account each, oldest game first, and named after it.
 """
 
+import heapq
 import itertools
 import math
 import os
@@ -23,6 +24,7 @@ from kibitz.coach.openings import building
 from kibitz.coach.openings.gaps import follow
 from kibitz.coach.openings.habits import MET_GAMES, Habits, Played
 from kibitz.coach.openings.peers import Peers
+from kibitz.coach.openings.places import after
 from kibitz.coach.openings.repertoire import Repertoire
 from kibitz.formats.pgn.reading import read_games
 from kibitz.formats.ratings import within_range
@@ -244,28 +246,26 @@ def briefing(players: list[Path], later: float = 0.3, games: int = 100, moves: i
         )
 
 
-def large_repertoire(file, moves):
-    """For White, with a comment on every tenth move: the first move seen in each position, and every reply."""
-    repertoire = Repertoire(chess.WHITE)
-    for game in read_games(file):
-        board = chess.Board()
-        for move in game.moves[:21] if "FEN" not in game.tags else ():
-            node = repertoire.at(board)
-            if node and node.is_own and node.edges and move not in node.edges:
-                break
-            board.push(move)
-        repertoire.add_line(board)
-        if repertoire.size >= moves:
-            break
+def large_repertoire(moves):
+    """For White, with a comment on every tenth move. It has the likeliest lines, so that all of it must be searched."""
+    repertoire, peers, order = Repertoire(chess.WHITE), Peers(HumanModel(), Setting()), itertools.count()
+    waiting = [(-1.0, 0, chess.Board(), None)]
+    while len(repertoire.nodes) <= moves:
+        weight, _, board, reply = heapq.heappop(waiting)
+        board = after(board, reply) if reply else board
+        if not ((node := repertoire.at(board)) and node.edges) and peers(board):
+            repertoire.add_line(board := after(board, next(iter(peers(board)))))
+            for reply, part in peers(board).items():
+                heapq.heappush(waiting, (weight * part, next(order), board, reply))
     for number, node in enumerate(list(repertoire.nodes.values())[::10]):
         node.sites[0].comments.append(f"Note {number}, on the plans of both sides.")
     return repertoire
 
 
 @app.command()
-def size(file: Path, moves: int = 5000):
-    """Whole commands, with their start, on a repertoire made of the games in FILE."""
-    repertoire = large_repertoire(file, moves)
+def size(moves: int = 5000):
+    """Whole commands, with their start."""
+    repertoire = large_repertoire(moves)
     with TemporaryDirectory() as folder:
         Path(folder, "0.pgn").write_text("".join(repertoire.texts()), "utf-8")
 

@@ -53,6 +53,13 @@ def test_a_study_keeps_its_chapters_comments_and_glyphs(repertoire):
     assert "".join(repertoire(text).texts()) == text
 
 
+def test_lines_played_on_the_board_come_back_from_an_export_unchanged(repertoire, board):
+    made = repertoire("1. d4 *")
+    made.add_line(board("Kd2", "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"))
+    made.add_line(board("d4 f5 g3"))
+    assert (made.size, repertoire("".join(made.texts())).texts()) == (4, made.texts())
+
+
 def test_adding_a_file_again_changes_nothing(repertoire):
     made = repertoire(STUDY)
     before = made.texts()

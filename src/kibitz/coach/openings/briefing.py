@@ -95,7 +95,7 @@ def _likeliest(plies: int, either: Forecast) -> list[list[tuple[float, chess.Boa
 
 
 def _main_lines(stems: list[tuple[float, chess.Board]], either: Forecast, flow: Flow) -> list[Homework]:
-    lines = []
+    lines: list[Homework] = []
     for share, board in stems[:_LISTED]:
         if lines and share < _UNLIKELY:
             break

@@ -158,7 +158,8 @@ class Repertoire:
         node = self._node(board)
         for move in end.move_stack:
             if not node.sites:
-                self.chapters.append(chapter := chess.pgn.Game({"Event": title, "Result": "*"}))
+                self.chapters.append(chapter := chess.pgn.Game())
+                chapter.headers["Event"] = title
                 chapter.setup(board)
                 node.sites.append(chapter)
             board.push(move)

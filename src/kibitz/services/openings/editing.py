@@ -1,6 +1,6 @@
 """Changing a repertoire. Its cards follow every change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -47,7 +47,7 @@ def _editing(shop: Workshop, colour: Colour, change: RepertoireChange) -> Iterat
 
 
 def add_files(
-    shop: Workshop, colour: Colour, sources: list[tuple[str, Source]], decoding: Decoding = DETECTED
+    shop: Workshop, colour: Colour, sources: Sequence[tuple[str, Source]], decoding: Decoding = DETECTED
 ) -> RepertoireChange:
     """Each with its name. Raises FormatError, and adds none, if one has nothing that can be used."""
     with _editing(shop, colour, change := RepertoireChange()) as repertoire:
