@@ -1176,6 +1176,434 @@ export interface paths {
             };
         };
     };
+    "/api/practice/cards/{card}": {
+        parameters: {
+        };
+        /** Drop Card */
+        delete: {
+            parameters: {
+                path: {
+                    card: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/cards/{card}/answer": {
+        parameters: {
+        };
+        /** Answer Card */
+        post: {
+            parameters: {
+                path: {
+                    card: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["NextMove"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Answer"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/cards/{card}/hints": {
+        parameters: {
+        };
+        /** Card Hints */
+        post: {
+            parameters: {
+                path: {
+                    card: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["SoFar"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["SolvingHint"][];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/cards/{card}/solution": {
+        parameters: {
+        };
+        /** Give Up Card */
+        post: {
+            parameters: {
+                path: {
+                    card: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["SoFar"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Answer"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/endings": {
+        parameters: {
+        };
+        /** Course */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Course"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/endings/{key}": {
+        parameters: {
+        };
+        /** Open Lesson */
+        post: {
+            parameters: {
+                path: {
+                    key: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Playout"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/mistakes": {
+        parameters: {
+        };
+        /**
+         * Next Mistake
+         * @description Null where the library has no games.
+         */
+        get: {
+            parameters: {
+                query?: {
+                    person?: number | null;
+                    motif?: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Mistakes"] | null;
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/mistakes/pgn": {
+        parameters: {
+        };
+        /** Export Mistakes */
+        get: {
+            parameters: {
+                query: {
+                    person: number;
+                    motif?: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/playouts/{card}": {
+        parameters: {
+        };
+        /** Open Playout */
+        get: {
+            parameters: {
+                path: {
+                    card: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Playout"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/playouts/{card}/hint": {
+        parameters: {
+        };
+        /** Playout Hint */
+        post: {
+            parameters: {
+                path: {
+                    card: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["SoFar"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["HintedMove"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/playouts/{card}/move": {
+        parameters: {
+        };
+        /** Play Out */
+        post: {
+            parameters: {
+                path: {
+                    card: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["NextMove"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Exchange"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/puzzles/import": {
+        parameters: {
+        };
+        /** Import Puzzles */
+        post: {
+            parameters: {
+                query: {
+                    name: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/puzzles/mine": {
+        parameters: {
+        };
+        /** Mine Puzzles */
+        post: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/puzzles/next": {
+        parameters: {
+        };
+        /** Next Puzzle */
+        post: {
+            parameters: {
+                query?: {
+                    motif?: string;
+                    source?: ("shipped" | "own" | "imported") | null;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["NextPuzzle"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/puzzles/standing": {
+        parameters: {
+        };
+        /** Puzzle Standing */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Standing"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/tables": {
+        parameters: {
+        };
+        /** Use Tables */
+        put: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["TableFolders"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/today": {
+        parameters: {
+        };
+        /** Plan For Today */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Today"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/practice/today/step": {
+        parameters: {
+        };
+        /** Step Of Today */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["SittingStep"];
+                    };
+                };
+            };
+        };
+    };
     "/api/profiles": {
         parameters: {
         };
@@ -1848,6 +2276,281 @@ export interface paths {
             };
         };
     };
+    "/api/sets": {
+        parameters: {
+        };
+        /** List Sets */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["PositionSet"][];
+                    };
+                };
+            };
+        };
+        /** Add To Set */
+        post: {
+            parameters: {
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["PositionSet"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/sets/import": {
+        parameters: {
+        };
+        /** Import Set */
+        post: {
+            parameters: {
+                query: {
+                    name: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/sets/items/{item}": {
+        parameters: {
+        };
+        /** Set Note */
+        put: {
+            parameters: {
+                path: {
+                    item: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["ItemNote"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+        /** Remove Item */
+        delete: {
+            parameters: {
+                path: {
+                    item: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/sets/results/import": {
+        parameters: {
+        };
+        /** Open Results */
+        post: {
+            parameters: {
+                query: {
+                    name: string;
+                    pupil?: string;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["OpenedResults"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/sets/{id}": {
+        parameters: {
+        };
+        /** View Set */
+        get: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["SetView"];
+                    };
+                };
+            };
+        };
+        /** Rename Set */
+        put: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["SetName"];
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+        /** Delete Set */
+        delete: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/sets/{id}/next": {
+        parameters: {
+        };
+        /** Next In Set */
+        post: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["NextInSet"];
+                    };
+                };
+            };
+        };
+    };
+    "/api/sets/{id}/pgn": {
+        parameters: {
+        };
+        /** Set As Pgn */
+        get: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/sets/{id}/results": {
+        parameters: {
+        };
+        /** Set Results */
+        get: {
+            parameters: {
+                query?: {
+                    pupil?: string;
+                };
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    "/api/sets/{id}/sheet": {
+        parameters: {
+        };
+        /** Set As Sheet */
+        get: {
+            parameters: {
+                path: {
+                    id: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
     "/api/status": {
         parameters: {
         };
@@ -1904,12 +2607,52 @@ export interface components {
             /** User */
             user: string;
         };
+        /** Addition */
+        Addition: {
+            /**
+             * Chess960
+             * @default false
+             */
+            chess960?: boolean;
+            /**
+             * Fen
+             * @default start
+             */
+            fen?: string;
+            /**
+             * Line
+             * @default []
+             */
+            line?: string[];
+            /**
+             * Moves
+             * @default []
+             */
+            moves?: string[];
+            /** Name */
+            name: string;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+        };
         /** Analyst */
         Analyst: {
             /** Key */
             key: string;
             /** Name */
             name: string;
+        };
+        /** Answer */
+        Answer: {
+            /** Is Right */
+            is_right: boolean;
+            recorded: components["schemas"]["Recorded"] | null;
+            /** Reply */
+            reply: string | null;
+            solution: components["schemas"]["Solution"] | null;
+            why: components["schemas"]["Saying"] | null;
         };
         /** Arrow */
         Arrow: {
@@ -2042,6 +2785,30 @@ export interface components {
             /** Text */
             text: string;
         };
+        /** Counts */
+        Counts: {
+            /** Attempts */
+            attempts: number;
+            /** Due */
+            due: number;
+            /** Learnt */
+            learnt: number;
+            /** New */
+            new: number;
+            /** Solved */
+            solved: number;
+            /** Total */
+            total: number;
+        };
+        /** Course */
+        Course: {
+            /** Lessons */
+            lessons: components["schemas"]["LessonRow"][];
+            /** Spoilt */
+            spoilt: components["schemas"]["SpoiltRow"][];
+            /** Tables */
+            tables: string;
+        };
         /** Crossroads */
         Crossroads: {
             /** Games */
@@ -2049,6 +2816,25 @@ export interface components {
             /** Moves */
             moves: components["schemas"]["Habit"][];
             place: components["schemas"]["Place"];
+        };
+        /** DayPlan */
+        DayPlan: {
+            /** Is Begun */
+            is_begun: boolean;
+            /** Is Over */
+            is_over: boolean;
+            /** Minutes */
+            minutes: number;
+            /** Rating Change */
+            rating_change: number;
+            /** Solved */
+            solved: number;
+            /** Stages */
+            stages: components["schemas"]["StageRow"][];
+            /** Topic */
+            topic: string | null;
+            /** Tried */
+            tried: number;
         };
         /** Departure */
         Departure: {
@@ -2140,6 +2926,19 @@ export interface components {
             value: number | null;
             /** Visits */
             visits: number | null;
+        };
+        /** Exchange */
+        Exchange: {
+            recorded: components["schemas"]["Recorded"] | null;
+            /** Reply */
+            reply: string | null;
+            /** Sayings */
+            sayings: components["schemas"]["Saying"][];
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "playing" | "achieved" | "spoilt";
         };
         /** Explored */
         Explored: {
@@ -2344,6 +3143,26 @@ export interface components {
             /** White Rating */
             white_rating: number | null;
         };
+        /** GameToReview */
+        GameToReview: {
+            /** Black */
+            black: string;
+            /**
+             * Colour
+             * @enum {string}
+             */
+            colour: "white" | "black";
+            /** Fen */
+            fen: string;
+            /** Id */
+            id: number;
+            /** Opening */
+            opening: string;
+            /** Result */
+            result: string;
+            /** White */
+            white: string;
+        };
         /** GamesPage */
         GamesPage: {
             /** Games */
@@ -2362,6 +3181,19 @@ export interface components {
             place: components["schemas"]["Place"];
             /** Share */
             share: number;
+        };
+        /** Going */
+        Going: {
+            /**
+             * Afresh
+             * @default false
+             */
+            afresh?: boolean;
+            /**
+             * Skip
+             * @default false
+             */
+            skip?: boolean;
         };
         /**
          * Group
@@ -2382,6 +3214,22 @@ export interface components {
             points: number;
             /** Verdict */
             verdict: string;
+        };
+        /** Growth */
+        Growth: {
+            /** Cards */
+            cards: number;
+            /** Days */
+            days: number;
+            /** Games */
+            games: number;
+            /** Learnt */
+            learnt: number;
+            /** Periods */
+            periods: components["schemas"]["Period"][];
+            rating: components["schemas"]["Skill"];
+            /** Ratings */
+            ratings: number[];
         };
         /** HTTPValidationError */
         HTTPValidationError: {
@@ -2410,6 +3258,11 @@ export interface components {
             /** Text */
             text: string;
         };
+        /** HintedMove */
+        HintedMove: {
+            /** Move */
+            move: string;
+        };
         /** Homework */
         Homework: {
             /**
@@ -2425,6 +3278,27 @@ export interface components {
         InPosition: {
             /** Fen */
             fen: string;
+        };
+        /** ItemNote */
+        ItemNote: {
+            /** Note */
+            note: string;
+        };
+        /** ItemRow */
+        ItemRow: {
+            /** Answer */
+            answer: string;
+            /**
+             * Colour
+             * @enum {string}
+             */
+            colour: "white" | "black";
+            /** Fen */
+            fen: string;
+            /** Id */
+            id: number;
+            /** Note */
+            note: string;
         };
         /**
          * Job
@@ -2501,6 +3375,27 @@ export interface components {
             /** Weak Lines */
             weak_lines: components["schemas"]["WeakLine"][];
         };
+        /** LessonRow */
+        LessonRow: {
+            /** Fen */
+            fen: string;
+            /**
+             * Goal
+             * @enum {string}
+             */
+            goal: "mate" | "win" | "draw";
+            /** Key */
+            key: string;
+            /** Rating */
+            rating: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "new" | "due" | "known";
+            /** Title */
+            title: string;
+        };
         /** LineStep */
         LineStep: {
             /** Also */
@@ -2516,9 +3411,50 @@ export interface components {
             /** Uci */
             uci: string;
         };
+        /**
+         * Mark
+         * @description How a person first did at a position.
+         */
+        Mark: {
+            /** Attempts */
+            attempts: number;
+            /** Hints */
+            hints: number;
+            /** Move */
+            move: string | null;
+            /** Solved */
+            solved: boolean;
+        };
+        /** Marks */
+        Marks: {
+            /** Is User */
+            is_user: boolean;
+            /** Marks */
+            marks: (components["schemas"]["Mark"] | null)[];
+            /** Name */
+            name: string;
+            /** Person */
+            person: number;
+            /** Solved */
+            solved: number;
+        };
         /** Me */
         Me: {
             person: components["schemas"]["Person"] | null;
+        };
+        /**
+         * Mistakes
+         * @description A person's, and the next to solve.
+         */
+        Mistakes: {
+            counts: components["schemas"]["Counts"];
+            /** Motifs */
+            motifs: components["schemas"]["MotifCount"][];
+            /** Name */
+            name: string;
+            /** Person */
+            person: number;
+            task: components["schemas"]["Task"] | null;
         };
         /** Motif */
         Motif: {
@@ -2531,12 +3467,55 @@ export interface components {
             /** Points */
             points: number;
         };
+        /** MotifCount */
+        MotifCount: {
+            /** Count */
+            count: number;
+            /** Motif */
+            motif: string;
+            /** Title */
+            title: string;
+        };
         /** MoveMade */
         MoveMade: {
             /** Fen */
             fen: string;
             /** Uci */
             uci: string;
+        };
+        /** NextInSet */
+        NextInSet: {
+            /** Left */
+            left: number;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            task: components["schemas"]["Task"] | null;
+        };
+        /** NextMove */
+        NextMove: {
+            /** Attempts */
+            attempts: number;
+            /**
+             * Hints
+             * @default 0
+             */
+            hints?: number;
+            /** Move */
+            move: string;
+            /**
+             * Played
+             * @default []
+             */
+            played?: string[];
+        };
+        /** NextPuzzle */
+        NextPuzzle: {
+            standing: components["schemas"]["Standing"];
+            task: components["schemas"]["Task"] | null;
+            /** Topic */
+            topic: string | null;
         };
         /** Node */
         Node: {
@@ -2593,6 +3572,17 @@ export interface components {
             /** Moves */
             moves: string[];
             place: components["schemas"]["Place"];
+        };
+        /** OpenedResults */
+        OpenedResults: {
+            /** Name */
+            name: string;
+            /** New Attempts */
+            new_attempts: number;
+            /** Pupil */
+            pupil: string;
+            /** Set */
+            set: number;
         };
         /** OpponentAccount */
         OpponentAccount: {
@@ -2772,6 +3762,30 @@ export interface components {
             /** Rating */
             rating: number;
         };
+        /** Playout */
+        Playout: {
+            /** Attempts */
+            attempts: number;
+            /** Card */
+            card: number;
+            /** Chess960 */
+            chess960: boolean;
+            /**
+             * Colour
+             * @enum {string}
+             */
+            colour: "white" | "black";
+            /** Fen */
+            fen: string;
+            /** Next Lesson */
+            next_lesson: string | null;
+            /** Question */
+            question: string;
+            /** Text */
+            text: string;
+            /** Title */
+            title: string;
+        };
         /**
          * Position
          * @description A start, and moves from it in UCI.
@@ -2792,6 +3806,15 @@ export interface components {
              * @default []
              */
             moves?: string[];
+        };
+        /** PositionSet */
+        PositionSet: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
         };
         /** PractisedLine */
         PractisedLine: {
@@ -2855,6 +3878,17 @@ export interface components {
         ProfileOf: {
             /** Opponent */
             opponent: string | null;
+        };
+        /** Recorded */
+        Recorded: {
+            /** Change */
+            change: number | null;
+            /** Due */
+            due: number | null;
+            /** Rating */
+            rating: number | null;
+            /** Solved */
+            solved: boolean;
         };
         /** Rehearsal */
         Rehearsal: {
@@ -3045,6 +4079,22 @@ export interface components {
             game: number;
         };
         /**
+         * Saying
+         * @description A sentence whose moves can be played through, and a picture to go with it.
+         */
+        Saying: {
+            /** Arrows */
+            arrows: components["schemas"]["Arrow"][];
+            /** Fen */
+            fen: string;
+            /** Line */
+            line: string[];
+            /** Parts */
+            parts: components["schemas"]["Part"][];
+            /** Squares */
+            squares: string[];
+        };
+        /**
          * Scope
          * @description Whose games, and which. By default the user's, or those of whoever has most.
          */
@@ -3130,11 +4180,27 @@ export interface components {
             /** Seconds */
             seconds: number | null;
         };
+        /** SetName */
+        SetName: {
+            /** Name */
+            name: string;
+        };
         /** SetTrap */
         SetTrap: {
             /** Share */
             share: number;
             trap: components["schemas"]["Trap"];
+        };
+        /** SetView */
+        SetView: {
+            /** Id */
+            id: number;
+            /** Items */
+            items: components["schemas"]["ItemRow"][];
+            /** Name */
+            name: string;
+            /** Results */
+            results: components["schemas"]["Marks"][];
         };
         /** ShownMove */
         ShownMove: {
@@ -3267,6 +4333,87 @@ export interface components {
             user: string;
         };
         /**
+         * SittingStep
+         * @description With no stage, the sitting is over.
+         */
+        SittingStep: {
+            game: components["schemas"]["GameToReview"] | null;
+            plan: components["schemas"]["DayPlan"];
+            playout: components["schemas"]["Playout"] | null;
+            /** Stage */
+            stage: ("games" | "mistakes" | "repertoire" | "again" | "puzzles") | null;
+            task: components["schemas"]["Task"] | null;
+        };
+        /** Skill */
+        Skill: {
+            /** Deviation */
+            deviation: number;
+            /** Puzzles */
+            puzzles: number;
+            /** Rating */
+            rating: number;
+        };
+        /** SoFar */
+        SoFar: {
+            /** Attempts */
+            attempts: number;
+            /**
+             * Hints
+             * @default 0
+             */
+            hints?: number;
+            /**
+             * Played
+             * @default []
+             */
+            played?: string[];
+        };
+        /** Solution */
+        Solution: {
+            /** Game */
+            game: number | null;
+            /** Line */
+            line: string[];
+            /** Motifs */
+            motifs: string[];
+            /** Ply */
+            ply: number | null;
+            /** Rating */
+            rating: number | null;
+            /** Sayings */
+            sayings: components["schemas"]["Saying"][];
+        };
+        /** SolvingHint */
+        SolvingHint: {
+            /** Move */
+            move: string | null;
+            /** Square */
+            square: string | null;
+            /** Text */
+            text: string;
+        };
+        /** SpoiltRow */
+        SpoiltRow: {
+            /** Card */
+            card: number;
+            /**
+             * Colour
+             * @enum {string}
+             */
+            colour: "white" | "black";
+            /** Fen */
+            fen: string;
+            /** Opponent */
+            opponent: string;
+            /** Played */
+            played: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "new" | "due" | "known";
+        };
+        /**
          * Spot
          * @description A move to look at.
          */
@@ -3302,6 +4449,30 @@ export interface components {
             spots: components["schemas"]["Spot"][];
             /** Total */
             total: number;
+        };
+        /** StageRow */
+        StageRow: {
+            /** Done */
+            done: number;
+            /** Minutes */
+            minutes: number;
+            /** Size */
+            size: number;
+            /**
+             * Stage
+             * @enum {string}
+             */
+            stage: "games" | "mistakes" | "repertoire" | "again" | "puzzles";
+        };
+        /** Standing */
+        Standing: {
+            /** Imported */
+            imported: number;
+            /** Shipped */
+            shipped: number;
+            skill: components["schemas"]["Skill"];
+            /** Topics */
+            topics: components["schemas"]["TopicSkill"][];
         };
         /** Status */
         Status: {
@@ -3344,10 +4515,43 @@ export interface components {
             timings: (components["schemas"]["Timing"] | null)[];
             white: components["schemas"]["Side"];
         };
+        /** TableFolders */
+        TableFolders: {
+            /** Folders */
+            folders: string;
+        };
         /** TakeBack */
         TakeBack: {
             /** To */
             to: number;
+        };
+        /** Task */
+        Task: {
+            /** Attempts */
+            attempts: number;
+            /** Before */
+            before: string | null;
+            /** Card */
+            card: number;
+            /** Chess960 */
+            chess960: boolean;
+            /**
+             * Colour
+             * @enum {string}
+             */
+            colour: "white" | "black";
+            /** Fen */
+            fen: string;
+            /** Kind */
+            kind: string;
+            /** Last Move */
+            last_move: string | null;
+            /** Note */
+            note: string;
+            /** Question */
+            question: string;
+            /** Title */
+            title: string;
         };
         /**
          * Terms
@@ -3457,6 +4661,28 @@ export interface components {
             pace: ("haste" | "time trouble") | null;
             /** Seconds */
             seconds: number;
+        };
+        /** Today */
+        Today: {
+            /** Fen */
+            fen: string | null;
+            growth: components["schemas"]["Growth"];
+            /** Name */
+            name: string;
+            plan: components["schemas"]["DayPlan"];
+        };
+        /** TopicSkill */
+        TopicSkill: {
+            /** Is Weak */
+            is_weak: boolean;
+            /** Puzzles */
+            puzzles: number;
+            /** Rating */
+            rating: number;
+            /** Title */
+            title: string;
+            /** Topic */
+            topic: string;
         };
         /** Trap */
         Trap: {

@@ -194,7 +194,8 @@ def record(
 
 
 def _attempt(row: sqlite3.Row) -> Attempt:
-    return Attempt(**dict(row) | {"solved": bool(row["solved"]), "details": json.loads(row["details"])})
+    columns: dict[str, Any] = {"solved": bool(row["solved"]), "details": json.loads(row["details"])}
+    return Attempt(**dict(row) | columns)
 
 
 def attempts(library: Library, person: int, card: int | None = None) -> list[Attempt]:
@@ -214,3 +215,9 @@ def rated_attempts(library: Library, person: int, most: int) -> list[Attempt]:
     query = """SELECT * FROM attempts WHERE person = ? AND json_extract(details, '$.against') IS NOT NULL
         ORDER BY time DESC, id DESC LIMIT ?"""
     return [_attempt(row) for row in library.database.execute(query, [person, most])][::-1]
+
+
+def days_of_practice(library: Library, person: int) -> set[str]:
+    """By the local clock, as in `2024-03-09`."""
+    query = "SELECT DISTINCT date(time, 'unixepoch', 'localtime') FROM attempts WHERE person = ?"
+    return {day for (day,) in library.database.execute(query, [person])}

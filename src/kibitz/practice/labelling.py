@@ -43,13 +43,10 @@ def puzzle_of(model: HumanModel, board: chess.Board, find: Find) -> Puzzle:
     return Puzzle(f"k{position_key(board)[:8]}", board, find.line, rate(model, board, find.line), themes)
 
 
-def solution_for(oracle: Oracle, board: chess.Board, first: chess.Move | None = None) -> tuple[chess.Move, ...]:
-    """The engine's, for a position that came with none or with only its `first` move. Empty if the game is over."""
+def solution_for(oracle: Oracle, board: chess.Board) -> tuple[chess.Move, ...]:
+    """The engine's, for a position that came with none. It is empty if the game is over."""
     oracle.forget()
-    find = mining.attack(oracle, board, SOLVING_NODES // 3)
-    if find and first in (None, find.line[0]):
+    if find := mining.attack(oracle, board, SOLVING_NODES // 3):
         return find.line
-    if first:
-        return (first,)
     best = oracle.best(board, SOLVING_NODES)
     return best.moves if best.mate and len(best.moves) == 2 * best.mate - 1 else best.moves[:1]

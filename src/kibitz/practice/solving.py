@@ -46,7 +46,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Hint:
+class SolvingHint:
     text: str
     square: str | None = None
     move: str | None = None
@@ -126,12 +126,12 @@ def _idea(exercise: Exercise, rest: Sequence[chess.Move], is_first: bool) -> str
     )
 
 
-def hints(exercise: Exercise, played: Sequence[chess.Move], oracle: Oracle) -> list[Hint]:
+def hints(exercise: Exercise, played: Sequence[chess.Move], oracle: Oracle) -> list[SolvingHint]:
     """The idea, the piece and the move."""
     board, rest = after(exercise.board, played), rest_of(exercise, played, oracle)
     square, piece = chess.square_name(rest[0].from_square), board.piece_type_at(rest[0].from_square) or chess.KING
     return [
-        Hint(_idea(exercise, rest, not played)),
-        Hint(f"Move the {chess.piece_name(piece)} on {square}.", square),
-        Hint(f"Play {board.san(rest[0])}.", square, rest[0].uci()),
+        SolvingHint(_idea(exercise, rest, not played)),
+        SolvingHint(f"Move the {chess.piece_name(piece)} on {square}.", square),
+        SolvingHint(f"Play {board.san(rest[0])}.", square, rest[0].uci()),
     ]

@@ -28,7 +28,7 @@ _PACKED = ".zst", ".gz", ".bz2", ".zip"
 
 
 @dataclass
-class Imported:
+class PuzzlesImported:
     added: int = 0
     known: int = 0
     damaged: int = 0
@@ -95,7 +95,7 @@ def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
 class _Importer:
     def __init__(self, shop: Workshop, store: ImportedPuzzles, progress: Progress) -> None:
         self._shop, self._store, self._progress = shop, store, progress
-        self.tally = Imported()
+        self.tally = PuzzlesImported()
 
     def on_fault(self, fault: FormatError) -> None:
         self.tally.damaged += 1
@@ -145,7 +145,7 @@ def _identity(source: Path | bytes, member: str) -> str:
 
 def import_puzzles(
     shop: Workshop, source: Path | bytes, name: str, progress: Progress, decoding: Decoding = DETECTED
-) -> Imported:
+) -> PuzzlesImported:
     """A damaged row is named and passed over, and one without a rating gets one. Raises KibitzError."""
     with ImportedPuzzles(shop.home, create=True) as store:
         importer = _Importer(shop, store, progress)

@@ -49,6 +49,7 @@ class Standing:
 @dataclass(frozen=True)
 class NextPuzzle:
     task: Task | None
+    topic: str | None
     standing: Standing
 
 
@@ -108,7 +109,7 @@ def next_puzzle(library: Library, motif: str | None = None, origin: Origin | Non
     if motif and not topic:
         raise KibitzError(f"there are no puzzles on {motif!r}; there are on: {', '.join(topics.THEMES)}")
     card = puzzle_card(library, person, topic, origin)
-    return NextPuzzle(card and task_of(library, card), standing(library, person))
+    return NextPuzzle(card and task_of(library, card), topic, standing(library, person))
 
 
 def _mine(shop: Workshop, library: Library, game: Game, number: int | None, progress: Progress) -> int:

@@ -23,7 +23,7 @@ from kibitz.practice import kinds, schedule, skill, solving, telling, topics
 from kibitz.practice.exercise import Exercise, exercise_of
 from kibitz.practice.mistakes import mistake_of, mistake_pgn
 from kibitz.practice.oracle import Oracle, after
-from kibitz.practice.solving import Hint
+from kibitz.practice.solving import SolvingHint
 from kibitz.practice.telling import Saying
 from kibitz.services.positions import legal
 from kibitz.services.workshop import Workshop
@@ -162,19 +162,20 @@ def results_of(library: Library, person: int) -> list[skill.Result]:
     return skill.results_of(cards.rated_attempts(library, person, skill.REMEMBERED))
 
 
-def _record(library: Library, card: Card, tried: Try, solved: bool, move: str | None) -> Recorded | None:
+def record(library: Library, card: Card, tried: Try, solved: bool, move: str | None) -> Recorded | None:
     """None if this showing has been recorded already."""
     solved = solved and tried.hints < GIVEN_AWAY
     with library.writing():
         if len(cards.attempts(library, card.person, card.id)) != tried.attempts:
             return None
         if card.kind != kinds.PUZZLE or tried.attempts:
-            return Recorded(solved, schedule.grade(library, card, solved, move, tried.hints))
+            later = {"ply": len(tried.played)} if tried.played and not solved else {}
+            return Recorded(solved, schedule.grade(library, card, solved, move, tried.hints, details=later))
         results, playing = results_of(library, card.person), people.get(library, card.person).rating
         own = topics.topics_of(card.source["themes"])
         result = skill.Result(card.source["rating"], skill.score_of(solved, tried.hints), tuple(own))
         was, now = skill.overall(results, playing).rating, skill.overall([*results, result], playing).rating
-        details = {"against": result.against, "topics": own, "rating": now}
+        details = {"against": result.against, "topics": own, "rating": now, "change": now - was}
         due = schedule.grade(library, card, solved, move, tried.hints, details=details)
         if result.score == 1:
             cards.drop(library, card.id)
@@ -239,21 +240,21 @@ def answer(shop: Workshop, number: int, tried: Try, uci: str, *, first_move_only
         if not verdict.is_right:
             rating = within_range(people.get(library, card.person).rating or USUAL_RATING)
             why = _why(shop, card, exercise, board, move, rating)
-            return Answer(False, why=why, recorded=_record(library, card, tried, False, move.uci()))
+            return Answer(False, why=why, recorded=record(library, card, tried, False, move.uci()))
         if verdict.reply and not first_move_only:
             return Answer(True, verdict.reply.uci())
         solution = _solution(shop, card, exercise)
-        return Answer(True, recorded=_record(library, card, tried, True, [*played, move][0].uci()), solution=solution)
+        return Answer(True, recorded=record(library, card, tried, True, [*played, move][0].uci()), solution=solution)
 
 
 def give_up(shop: Workshop, number: int, tried: Try) -> Answer:
     with shop.library() as library:
         card, exercise, _ = _open(library, number, tried.played)
         solution = _solution(shop, card, exercise)
-        return Answer(False, recorded=_record(library, card, tried, False, None), solution=solution)
+        return Answer(False, recorded=record(library, card, tried, False, None), solution=solution)
 
 
-def hints(shop: Workshop, number: int, played: Sequence[str]) -> list[Hint]:
+def hints(shop: Workshop, number: int, played: Sequence[str]) -> list[SolvingHint]:
     with shop.library() as library:
         _, exercise, moves = _open(library, number, played)
     with shop.engine() as engine:

@@ -20,7 +20,7 @@ WholeLines = Annotated[
     bool | None,
     typer.Option(
         "--lines/--first-move",
-        help="Play each solution to its end, with further tries; or one move, once. By default the first at a terminal.",
+        help="Whole solutions with further tries, as at a terminal; or one move, once, as from a pipe.",
     ),
 ]
 _PROMPT = "Your move (h hints, ? shows it, d drops it, q stops): "
