@@ -9,8 +9,11 @@ import pytest
 from kibitz.coach.openings.habits import Habits, Played
 from kibitz.coach.openings.judge import Judge
 from kibitz.coach.openings.leaks import weak_lines
+from kibitz.coach.openings.places import key_after
 from kibitz.coach.openings.suggestions import suggest, trap_in
 from kibitz.formats.pgn.reading import read_games
+from kibitz.library.positions import keys_after
+from kibitz.models.human.model import HumanModel, Setting
 from kibitz.services.openings import editing
 from kibitz.services.openings.basis import peers_of
 from kibitz.services.openings.sparring import book_move
@@ -42,6 +45,16 @@ def favouring(*sans):
         }
 
     return forecast
+
+
+def test_a_batch_of_positions_is_foretold_as_each_is_alone(shop, board):
+    lines = "e4 e5 Nf3", "e4 e5", "e4 c5 e5 d5", "", "d4 d5 Nf3 Nf6 e3 e6 Be2 Be7 O-O"
+    boards = [*map(board, lines), board("Kd2", "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1")]
+    with shop.model() as model:
+        together = list(model.predict_many(boards, Setting()))
+    for each, found in zip(boards, together, strict=True):
+        assert found.moves == pytest.approx(HumanModel().predict(each, [Setting()])[0].moves, abs=1e-4)
+        assert keys_after(each, found.moves) == [key_after(each, move) for move in found.moves]
 
 
 def test_a_trap_is_where_the_likeliest_reply_loses(board, judge):

@@ -1,5 +1,6 @@
 """The games that reached a position, by any order of moves, and what was played next."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,8 +10,8 @@ from numpy.typing import NDArray
 
 from kibitz.library.database import Library, row_id
 from kibitz.library.filters import COLOURS, EVERYTHING, NEWEST, Colour, Filter, Selection, among, selection_of
-from kibitz.library.replaying import find_in, keys_along, moves_in
-from kibitz.rules.conversion import decode, position_of
+from kibitz.library.replaying import find_in, keys_along, keys_next, moves_in
+from kibitz.rules.conversion import decode, encode, position_of
 
 UNFINISHED, WHITE_WINS, BLACK_WINS, DRAW = range(4)
 EXAMPLES = 5
@@ -66,6 +67,12 @@ def key_of(board: chess.Board) -> int:
 def keys(start: chess.Board, codes: NDArray[np.uint16]) -> NDArray[np.uint64]:
     """Of `start`, and after each move."""
     return keys_along(position_of(start), codes)
+
+
+def keys_after(board: chess.Board, moves: Collection[chess.Move]) -> list[int]:
+    """What `key_of` gives after each of some legal moves, but many times faster."""
+    codes = np.array([encode(board, move) for move in moves], np.uint16)
+    return list(keys_next(position_of(board), codes).view(np.int64).tolist()) if moves else []
 
 
 def _hits(library: Library, board: chess.Board, wanted: Filter) -> NDArray[Any]:

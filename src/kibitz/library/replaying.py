@@ -132,6 +132,21 @@ def _keys(start: Position, codes: Array[U16], count: int, keys: Array[U64]) -> N
         keys[ply + 1] = replay.positions[~ply & 1].key
 
 
+@kernel
+def _next_keys(position: Position, codes: Array[U16], count: int, keys: Array[U64]) -> None:
+    later = Position()
+    for index in range(count):
+        make(position, codes[index], later)
+        keys[index] = later.key
+
+
+def keys_next(position: Position, codes: NDArray[np.uint16]) -> NDArray[np.uint64]:
+    """After each of a position's own moves."""
+    keys = np.empty(len(codes), np.uint64)
+    _next_keys(position, as_array(codes), len(codes), as_array(keys))
+    return keys
+
+
 def keys_along(start: Position, codes: NDArray[np.uint16]) -> NDArray[np.uint64]:
     keys = np.empty(len(codes) + 1, np.uint64)
     _keys(start, as_array(np.ascontiguousarray(codes, np.uint16)), len(codes), as_array(keys))

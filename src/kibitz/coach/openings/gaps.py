@@ -1,13 +1,15 @@
 """Pouring games through a repertoire, to see which positions they reach and where they leave it."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import chess
 
 from kibitz.coach.openings.peers import Forecast
-from kibitz.coach.openings.places import Place, after, key_after, place_of
+from kibitz.coach.openings.places import Place, after, place_of
 from kibitz.coach.openings.repertoire import Repertoire
+from kibitz.library.positions import keys_after
 
 _RAREST = 1e-6
 """A smaller share of games is not followed, and counts as having left. This also drains a cycle."""
@@ -23,7 +25,7 @@ class Gap:
     """No reply at all is prepared there: the line just ends."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Stream:
     """The games that come to one position, and the way that most of them take."""
 
@@ -76,8 +78,13 @@ class Flow:
         return max(0.0, round(1 - sum(share for number, share in self.left.items() if number <= move), 5))
 
 
-def follow(repertoire: Repertoire, opponents: Forecast) -> Flow:
-    """The player keeps to the repertoire, and where it has several moves, to the first."""
+def follow(
+    repertoire: Repertoire, opponents: Forecast, ahead: Callable[[list[chess.Board]], object] = lambda boards: None
+) -> Flow:
+    """The player keeps to the repertoire, and where it has several moves, to the first.
+
+    `ahead` is told of the positions that `opponents` will be asked about next, so that it can work in batches.
+    """
     flow, layer = Flow(repertoire), {repertoire.start.key: Stream(1.0)}
     flow.reached[repertoire.start.key] = Stream(1.0, 1.0)
     if repertoire.start.is_own and not repertoire.start.edges:
@@ -85,14 +92,16 @@ def follow(repertoire: Repertoire, opponents: Forecast) -> Flow:
         return flow
     for ply in range(_LONGEST):
         following: dict[int, Stream] = defaultdict(Stream)
-        for key, stream in layer.items():
-            node, board = repertoire.nodes[key], stream.board()
-            for move, part in ({node.lines[0].move: 1.0} if node.is_own else opponents(board)).items():
-                if (share := stream.share * part) < _RAREST:
-                    flow.left[(ply + 1) // 2 + 1] += share
-                    continue
-                # A reply that is not listed may still transpose into a line that is.
-                to = node.edges[move].to.key if move in node.edges else key_after(board, move)
+        boards = {key: stream.board() for key, stream in layer.items()}
+        ahead([board for key, board in boards.items() if not repertoire.nodes[key].is_own])
+        for key, board in boards.items():
+            node = repertoire.nodes[key]
+            parts = {node.lines[0].move: 1.0} if node.is_own else opponents(board)
+            shares = {move: share for move, part in parts.items() if (share := layer[key].share * part) >= _RAREST}
+            flow.left[(ply + 1) // 2 + 1] += layer[key].share * sum(parts.values()) - sum(shares.values())
+            # A reply that is not listed may still transpose into a line that is.
+            keys = [node.lines[0].to.key] if node.is_own else keys_after(board, shares)
+            for to, (move, share) in zip(keys, shares.items(), strict=True):
                 if node.is_own or (to in repertoire.nodes and repertoire.nodes[to].edges):
                     following[to].add(share, board, move)
                     flow.reached[to].add(share, board, move)

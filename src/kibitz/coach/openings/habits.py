@@ -95,7 +95,7 @@ class Habits:
         """The moves of these games, the player's or their opponents', shading into the peers' where games are few."""
 
         def shares(board: chess.Board) -> Shares:
-            if not (played := self.moves(board)):
+            if not self.games or not (played := self.moves(board)):
                 return peers(board)
             weights, prior = self.weights(board), PRIOR
             if board.turn != self.colour:

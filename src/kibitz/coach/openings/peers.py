@@ -1,6 +1,6 @@
 """What players of one rating do, by the human model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import chess
 
@@ -11,7 +11,7 @@ Shares = dict[chess.Move, float]
 """Of every legal move, likeliest first."""
 Forecast = Callable[[chess.Board], Shares]
 
-_REMEMBERED = 20_000
+_REMEMBERED = 10_000
 _shares: dict[tuple[object, ...], Shares] = {}
 """Every change to a repertoire asks about all of its positions again."""
 
@@ -22,11 +22,21 @@ class Peers:
     def __init__(self, model: HumanModel, setting: Setting) -> None:
         self._model, self.setting = model, setting
 
+    def _question(self, board: chess.Board) -> tuple[object, ...]:
+        past = ((move.from_square, move.to_square) for move in board.move_stack)
+        return id(self._model), self.setting, key_of(board), board.chess960, *past
+
+    def many(self, boards: Sequence[chess.Board]) -> list[Shares]:
+        questions = [self._question(board) for board in boards]
+        known = [_shares.get(question) for question in questions]
+        new = [index for index, shares in enumerate(known) if shares is None and any(boards[index].legal_moves)]
+        if len(_shares) >= _REMEMBERED:
+            _shares.clear()
+        for index, found in zip(
+            new, self._model.predict_many([boards[index] for index in new], self.setting), strict=True
+        ):
+            known[index] = _shares[questions[index]] = found.moves
+        return [shares or {} for shares in known]
+
     def __call__(self, board: chess.Board) -> Shares:
-        question = id(self._model), self.setting, key_of(board), *board.move_stack
-        if (shares := _shares.get(question)) is None:
-            if len(_shares) >= _REMEMBERED:
-                _shares.clear()
-            shares = self._model.predict(board, [self.setting])[0].moves if any(board.legal_moves) else {}
-            _shares[question] = shares
-        return shares
+        return self.many([board])[0]

@@ -1,7 +1,7 @@
 """The human model: what a player of a rating would do in a position."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -79,6 +79,14 @@ def prediction_of(output: Output, index: int, chess960: bool) -> Prediction:
     )
 
 
+def _circumstances(setting: Setting) -> tuple[float, ...]:
+    """The fields of a Case from `rating` on."""
+    control = setting.time_control or TimeControl(math.nan)
+    clocks = (math.nan if left is None else max(left, 0) for left in (setting.clock, setting.opponent_clock))
+    who = setting.rating, setting.opponent or setting.rating, POOLS.index(setting.pool)
+    return *who, 0, control.base, control.increment, *clocks
+
+
 class HumanModel:
     """The weights in a file, or the shipped ones. One thread uses it at a time. Raises FormatError."""
 
@@ -105,10 +113,7 @@ class HumanModel:
         self._past.follow(board)
         plies, cases = len(self._past.codes), np.zeros(len(settings), Case.dtype)
         for index, each in enumerate(settings):
-            control = each.time_control or TimeControl(math.nan)
-            clocks = (math.nan if left is None else max(left, 0) for left in (each.clock, each.opponent_clock))
-            who = each.rating, each.opponent or each.rating, POOLS.index(each.pool)
-            cases[index] = 0, 0, plies, plies, min(board.ply(), 999), *who, 0, control.base, control.increment, *clocks
+            cases[index] = 0, 0, plies, plies, min(board.ply(), 999), *_circumstances(each)
         return self._network.run(
             self._describer, self._describer.batch(cases, self._past.starts, np.array(self._past.codes, np.uint16))
         )
@@ -117,3 +122,20 @@ class HumanModel:
         output = self.run(board, settings)
         output = replace(output, logits=profile.adjust(output)) if profile else output
         return [prediction_of(output, index, board.chess960) for index in range(len(settings))]
+
+    def predict_many(self, boards: Sequence[chess.Board], setting: Setting) -> Iterator[Prediction]:
+        """Several times faster than one by one, most of all where neighbours share their first moves."""
+        for first in range(0, len(boards), BATCH):
+            some, starts, codes = boards[first : first + BATCH], [], list[int]()
+            cases = np.zeros(len(some), Case.dtype)
+            for index, board in enumerate(some):
+                self._past.follow(board)
+                plies = len(self._past.codes)
+                cases[index] = index, len(codes), plies, plies, min(board.ply(), 999), *_circumstances(setting)
+                starts.append(self._past.starts.tobytes())
+                codes += self._past.codes
+            positions = np.frombuffer(bytearray().join(starts), self._past.starts.dtype)
+            output = self._network.run(
+                self._describer, self._describer.batch(cases, positions, np.array(codes, np.uint16))
+            )
+            yield from (prediction_of(output, index, board.chess960) for index, board in enumerate(some))

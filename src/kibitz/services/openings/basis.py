@@ -8,9 +8,10 @@ from functools import lru_cache
 
 import chess
 
+from kibitz.coach.openings.gaps import Flow, follow
 from kibitz.coach.openings.habits import MET_GAMES, Habits, Played
 from kibitz.coach.openings.judge import Judge
-from kibitz.coach.openings.peers import Forecast, Peers
+from kibitz.coach.openings.peers import Peers, Shares
 from kibitz.coach.openings.repertoire import Repertoire
 from kibitz.errors import FormatError
 from kibitz.formats.pgn.reading import read_games
@@ -84,17 +85,27 @@ def habits_of(library: Library, wanted: Filter) -> Habits:
     return Habits(wanted.colour == "white", _played(library, wanted, MOST_GAMES))
 
 
+class Opponents:
+    """A Forecast of what the user meets with a colour: the model's word, corrected by the user's own games."""
+
+    def __init__(self, peers: Peers, met: Habits) -> None:
+        self.rating, self._peers, self._colour, self._met = peers.setting.rating, peers, met.colour, met.forecast(peers)
+
+    def __call__(self, board: chess.Board) -> Shares:
+        return self._peers(board) if board.turn == self._colour else self._met(board)
+
+    def through(self, repertoire: Repertoire) -> Flow:
+        return follow(repertoire, self, self._peers.many)
+
+
 @contextmanager
-def opponents_of(shop: Workshop, colour: Colour, rating: int | None = None) -> Iterator[tuple[Forecast, int]]:
-    """What the user meets with a colour, and at which rating: the model's word, corrected by their own games."""
+def opponents_of(shop: Workshop, colour: Colour, rating: int | None = None) -> Iterator[Opponents]:
     with peers_of(shop, rating=rating) as peers:
-        rating = peers.setting.rating
         with shop.library() as library:
             owner = owner_of(library)
             played = _played(library, Filter(person=owner.id, colour=colour), MET_GAMES) if owner else ()
-            met = Habits(colour == "white", (game for game in played if game.is_against(rating)))
-        mixed = met.forecast(peers)
-        yield lambda board: (peers if board.turn == met.colour else mixed)(board), rating
+            met = Habits(colour == "white", (game for game in played if game.is_against(peers.setting.rating)))
+        yield Opponents(peers, met)
 
 
 def parsed(colour: Colour, chapters: tuple[str, ...]) -> Repertoire:

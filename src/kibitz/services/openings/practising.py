@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import chess
 
-from kibitz.coach.openings.gaps import follow
 from kibitz.coach.openings.places import Place, place_of
 from kibitz.coach.openings.rehearsal import line_through
 from kibitz.coach.openings.repertoire import Repertoire
@@ -61,8 +60,8 @@ def cards_of(library: Library, person: int, colour: Colour) -> dict[int, Card]:
 def update_cards(shop: Workshop, repertoire: Repertoire) -> None:
     """Cards keep their schedules, unless their answer has changed. Their priority is the share of games."""
     colour = colour_of(repertoire)
-    with opponents_of(shop, colour) as (opponents, _):
-        flow = follow(repertoire, opponents)
+    with opponents_of(shop, colour) as opponents:
+        flow = opponents.through(repertoire)
     with shop.library() as library, library.writing():
         person = people.ensure_user(library).id
         stale, changed = cards_of(library, person, colour), []
@@ -119,15 +118,15 @@ def next_line(shop: Workshop, colour: Colour) -> Rehearsal:
     states = {key: state(card) for key, card in deck.items()}
     due, new = ([key for key in deck if states[key] == wanted] for wanted in ("due", "new"))
     line = None
-    with opponents_of(shop, colour) as (opponents, rating):
-        flow = follow(repertoire, opponents)
+    with opponents_of(shop, colour) as opponents:
+        flow = opponents.through(repertoire)
     if needy := due + new:
         end = line_through(flow, needy)
         steps = _steps(repertoire, end, {key: deck[key] for key in needy})
         line = PractisedLine(place_of(end), steps, flow.share(needy[0]))
     later = [card.due for key, card in deck.items() if card.due and states[key] == "known"]
     return Rehearsal(
-        rating=rating,
+        rating=opponents.rating,
         new=len(new),
         due=len(due),
         known=len(later),

@@ -6,7 +6,7 @@ import chess
 import chess.pgn
 
 from kibitz.coach.openings.chapters import nodes_of, title_of, words_of
-from kibitz.coach.openings.gaps import Gap, follow
+from kibitz.coach.openings.gaps import Gap
 from kibitz.coach.openings.places import Place, key_after, numbered, place_of
 from kibitz.coach.openings.repertoire import Edge, Node
 from kibitz.coach.openings.suggestions import Suggestion, Trap, suggest, traps_of
@@ -100,10 +100,10 @@ def find_gaps(
     shop: Workshop, colour: Colour, most: int, rating: int | None = None, deepest: int | None = None
 ) -> tuple[list[Gap], list[float], int]:
     """With the coverage, move by move, and the rating that both are for."""
-    with opponents_of(shop, colour, rating) as (peers, rating):
-        flow = follow(repertoire_of(shop, colour), peers)
+    with opponents_of(shop, colour, rating) as peers:
+        flow = peers.through(repertoire_of(shop, colour))
     coverage = [flow.coverage(move + 1) for move in range(max(COVERED_MOVES, deepest or 0))]
-    return flow.gaps(most, deepest), coverage, rating
+    return flow.gaps(most, deepest), coverage, peers.rating
 
 
 def open_choices(shop: Workshop, colour: Colour) -> list[OpenChoice]:
@@ -144,7 +144,7 @@ def position_in(shop: Workshop, colour: Colour, board: chess.Board, rating: int 
         unsaved += arrival is None
         replay.push(move)
     node = repertoire.at(board) or Node(0, board.turn == repertoire.colour)
-    with opponents_of(shop, colour, rating) as (peers, rating):
+    with opponents_of(shop, colour, rating) as peers:
         shares = peers(board)
     counted, moves = [edge.move for edge in node.lines], []
     for move in dict.fromkeys([*counted, *node.edges] if node.is_own else shares):
@@ -165,7 +165,7 @@ def position_in(shop: Workshop, colour: Colour, board: chess.Board, rating: int 
     drawn = (arrow for site in node.sites for arrow in site.arrows())
     return RepertoirePosition(
         place=place_of(board),
-        rating=rating,
+        rating=peers.rating,
         unsaved=unsaved,
         moves=moves,
         comment=arrival.comment if arrival else None,
@@ -181,11 +181,11 @@ def suggestions_for(shop: Workshop, colour: Colour, board: chess.Board, rating: 
         owner = owner_of(library)
         played = positions.continuations(library, board, Filter(person=owner.id, colour=colour)) if owner else []
     habits = [each.move for each in played[:_HABITS] if each.move]
-    with opponents_of(shop, colour, rating) as (peers, _), judge_of(shop) as judge:
+    with opponents_of(shop, colour, rating) as peers, judge_of(shop) as judge:
         return suggest(board, repertoire_of(shop, colour), judge, peers, habits)
 
 
 def find_traps(shop: Workshop, colour: Colour, progress: Progress, rating: int | None = None) -> list[SetTrap]:
-    with opponents_of(shop, colour, rating) as (peers, rating), judge_of(shop) as judge:
-        flow = follow(repertoire_of(shop, colour), peers)
+    with opponents_of(shop, colour, rating) as peers, judge_of(shop) as judge:
+        flow = peers.through(repertoire_of(shop, colour))
         return [SetTrap(*each) for each in traps_of(flow, judge, peers, progress.show)]
