@@ -89,7 +89,8 @@ def test_a_profile_learns_an_opening(kibitz, flank_player, tmp_path):
     assert (found["name"], found["rating"], found["games"], gain["games"]) == ("Flank, Fan", 1300, 40, 8)
     assert gain["after"] > gain["before"]
     assert game(f"human,profile={profile},style=typical", plies=1).peek().uci() == "h2h4"
-    assert "Flank, Fan (40)" in kibitz.error("personalise", flank_player, "--name", "nobody", "--out", profile)
+    refusal = kibitz.error("personalise", flank_player, "--name", "nobody", "--out", profile, "--force")
+    assert "Flank, Fan (40)" in refusal
 
 
 def test_random_moves_are_rated_low_whatever_the_tags_say(kibitz, tmp_path, rated_games):

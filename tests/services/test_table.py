@@ -1,5 +1,8 @@
 """The game in progress, against a clock that the test turns."""
 
+import gzip
+from pathlib import Path
+
 import chess
 import pytest
 
@@ -221,3 +224,17 @@ def test_a_record_of_the_first_version_goes_on(room):
     assert (room.clocks, room.view.black.name) == ((290, 280), "Human 1300")
     room.do(lambda game: game.move("f1c4"))
     assert room.clocks == (293, 280)
+
+
+def test_the_game_in_progress_of_the_first_releases_library_can_be_played_on(home):
+    home.mkdir()
+    packed = Path(__file__).parents[1] / "library/fixtures/library-1.sqlite.gz"
+    (home / "library.sqlite").write_bytes(gzip.decompress(packed.read_bytes()))
+    with Workshop() as shop:
+        room = Room(shop)
+        game = room.table.game()
+        room.number, before = game.number, len(room.stored())
+        room.play(next(iter(game.board.legal_moves)).uci())
+        room.do(lambda game: game.resign(game.user))
+        assert len(room.view.moves) == len(game.board.move_stack) + 1 > 1
+        assert len(room.stored()) == before + 1

@@ -160,6 +160,7 @@ def test_a_second_tab_shows_the_same_game_and_never_resigns_another(app):
     other.open("/play")
     other.type_move("c5")
     has_moves(app, 2)
+    status(other).to_contain_text("White to move")
     other.press("Resign")
     app.open("/play?colour=white&opponent=random&start=1")
     app.press("Set it aside")
@@ -216,6 +217,7 @@ def test_premoves_draw_offers_and_a_restart_while_the_opponent_thinks(slow_oppon
     app.drag("g1f3")
     answer("e7e5")
     has_moves(app, 3)
+    status(app).to_contain_text("King's Knight")
     app.drag("f1c4")
     expect(app.page.locator("square.current-premove:visible")).to_have_count(2)
     app.press("Take back")
@@ -233,7 +235,7 @@ def test_premoves_draw_offers_and_a_restart_while_the_opponent_thinks(slow_oppon
     answer("e5d4")
     app.shows("rnbqkbnr/pppp1ppp/8/8/3pP3")
     app.drag("d1d4")
-    has_moves(app, 5)
+    status(app).to_contain_text("Slow is thinking")
 
     app.server.restart()
     app.open("/play")  # a bookmark, with no token

@@ -85,7 +85,7 @@ def test_a_request_names_no_program_and_no_path(client, opponent):
 
 def test_every_refusal_is_one_line(client):
     replies = [
-        client.post("/api/play", json={"fen": "x" * 3_000_000}),
+        client.post("/api/play", json={"fen": "x" * 9_000_000}),
         client.post("/api/play", json={"rating": 9000}),
         client.post("/api/play", json={"fen": "k6k/8/8/8/8/8/8/K7 w"}),
         client.post("/api/play/999/draw", json={"action": "claim"}),

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kibitz.apps.web.entry import Door
 
-LARGEST_UPLOAD, LARGEST_REQUEST = 200 << 20, 2 << 20
+LARGEST_UPLOAD, LARGEST_REQUEST = 200 << 20, 8 << 20
 """An upload is a request to a path that ends in /import or /restore."""
 _HEADERS = {
     "Content-Security-Policy": (  # chessground sets style attributes, and its pieces are data URLs

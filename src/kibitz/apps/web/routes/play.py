@@ -128,7 +128,7 @@ def resume(shop: Shop, id: Number) -> GameInPlay:
     return view_of(shop.shared(Host).table.resume(id))
 
 
-@router.post("/{id}/put-away")
+@router.post("/{id}/put-away", status_code=204)
 def put_away(shop: Shop, id: Number) -> None:
     shop.shared(Host).table.put_away(id)
 
