@@ -1086,12 +1086,9 @@ export interface paths {
             };
             responses: {
                 /** @description Successful Response */
-                200: {
+                204: {
                     headers: {
                         [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": unknown;
                     };
                 };
             };
