@@ -1,5 +1,8 @@
+import gzip
+import html
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -162,6 +165,48 @@ def test_another_try_at_a_key_moment(shop, library):
     for index, uci in ((5, "e2e4"), (7, "a7a6")):
         with pytest.raises(KibitzError):
             review_pages.try_again(shop, number, index, uci)
+
+
+def test_the_first_releases_reviews_are_shown_exported_and_reported_on(shop, home):
+    home.mkdir(exist_ok=True)
+    packed = Path(__file__).parents[1] / "library/fixtures/library-1.sqlite.gz"
+    (home / "library.sqlite").write_bytes(gzip.decompress(packed.read_bytes()))
+    with shop.library() as library:
+        rows = games.search(library, Filter(reviewed=True))
+    faults = 0
+    for row in rows:
+        shown = review_pages.shown_review(shop, row.id)
+        page = html.unescape(review_pages.stored_page(shop, row.id, "white"))
+        assert not shown.is_current
+        for move in (shown.moves[index] for index in shown.key_moments):
+            assert move.better_uci
+            assert move.summary[0].text in page
+            faults += 1
+    report = reports.report_of(shop, reports.scope_of(shop, Query()))
+    assert faults
+    assert report.outdated == report.games > 0
+    assert report.priorities[0].example.text
+
+
+@pytest.mark.parametrize(
+    ("tags", "moves"),
+    [
+        (
+            {"Variant": "Chess960", "FEN": "1r4kr/ppp2ppp/8/8/8/8/PPP2PPP/1R4KR w HBhb - 0 1"},
+            "1. O-O-O O-O 2. Rd8 Rfxd8 *",
+        ),
+        ({"FEN": "6k1/5ppp/8/8/8/8/r4PPP/3R2K1 b - - 0 30"}, "30... Rb2 31. Rd8# 1-0"),
+        ({}, "1. e4 -- 2. Qh5 Nf6 3. a3 Nxh5 *"),
+    ],
+)
+def test_games_from_any_start_and_with_passes_are_shown_and_exported(shop, library, tags, moves):
+    number = add(library, moves, **tags)
+    reviewing.review_game(shop, number, Progress())
+    shown, page = review_pages.shown_review(shop, number), review_pages.stored_page(shop, number, "black")
+    assert any(move.judgement == "blunder" and f"{move.label}?? Blunder" in page for move in shown.moves)
+    assert reports.report_of(shop, reports.scope_of(shop, Query(name=NAME))).overall.moves == sum(
+        move.colour == "black" for move in shown.moves
+    )
 
 
 def test_the_sample_is_kept_once_and_is_nobodys_game(shop, library):

@@ -1,7 +1,9 @@
 // The card beside the board: what the coach says of the position that is shown.
 import { ChevronRight, Footprints, Undo2 } from "lucide-preact";
 import type { Schema } from "@/api";
+import { playSans } from "@/chess";
 import type { Explained } from "@/pages/analyse/useExplanation";
+import { AddToSet } from "@/pages/practice/AddToSet";
 import { placeOf, type Study } from "@/study";
 import { Button, capitalised, Notice, Spinner } from "@/ui";
 import { Explanation } from "./Explanation";
@@ -69,6 +71,7 @@ function Variation({ study, line, tried }: Props) {
 function Remarks({ study, review, line }: Props) {
   const [move, timing] = [review.moves[line.ply - 1], review.summary.timings[line.ply - 1]];
   if (!move) return null;
+  const answer = playSans(move.fen, move.better_line, study.chess960).map(({ uci }) => uci);
   return (
     <>
       <Explanation move={move} preview={line.preview} onPreview={line.showLine} lineActions={keepButton(study)} />
@@ -77,12 +80,15 @@ function Remarks({ study, review, line }: Props) {
           The same lesson as <MoveLink moves={review.moves} index={move.repeats} onPly={line.goToPly} />
         </p>
       )}
-      {timing && (
-        <p class="small dim">
-          Played in {durationText(timing.seconds)}
-          {timing.pace && move.judgement ? `, ${PACES[timing.pace]},` : ""} with {durationText(timing.left)} left.
-        </p>
-      )}
+      <div class="row between nowrap coach-foot">
+        {timing && (
+          <p class="small dim">
+            Played in {durationText(timing.seconds)}
+            {timing.pace && move.judgement ? `, ${PACES[timing.pace]},` : ""} with {durationText(timing.left)} left.
+          </p>
+        )}
+        {answer.length > 0 && <AddToSet fen={move.fen} chess960={study.chess960} line={answer} />}
+      </div>
     </>
   );
 }
