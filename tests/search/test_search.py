@@ -1,9 +1,12 @@
+import threading
+
 import chess
 import chess.polyglot
 import pytest
 from chess.engine import Cp, Mate
 
 from kibitz.arena.endings import by_rules
+from kibitz.errors import SpecError
 from kibitz.players.protocol import Limits
 from kibitz.players.registry import make_player
 from kibitz.search.clock import clock_budget
@@ -100,7 +103,9 @@ def test_a_polyglot_book_is_followed_and_a_missing_one_reported(tmp_path):
     book, a2a4 = tmp_path / "book.bin", chess.A2 << 6 | chess.A4
     book.write_bytes(chess.polyglot.ENTRY_STRUCT.pack(chess.polyglot.zobrist_hash(chess.Board()), a2a4, 1, 0))
     with make_player(f"engine,ownbook=true,bookfile={book}") as player:
-        assert player.play(chess.Board(), Limits(depth=3)).move.uci() == "a2a4"
+        decision = player.play(chess.Board(), Limits(depth=3))
+        assert decision.move.uci() == "a2a4"
+        assert decision.score < Cp(100)
         book.unlink()
         assert "cannot read the book" in player.play(chess.Board(), Limits(depth=3)).warnings[0]
 
@@ -111,3 +116,20 @@ def test_a_search_that_is_cut_short_still_gives_a_line(random_game):
         lines = [(board, engine.play(board, Limits(nodes=20_000)).lines[0]) for board in boards]
     assert all(board.variation_san(line.moves) for board, line in lines)
     assert sum(len(line.moves) < 3 and not line.score.is_mate() for _, line in lines) <= 2
+
+
+def test_threads_that_cannot_start_are_refused_and_leave_none_running(monkeypatch):
+    start, before = threading.Thread.start, threading.active_count()
+
+    def start_a_few(thread):
+        if threading.active_count() >= before + 3:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_a_few)
+    with make_player("engine,threads=8") as engine:
+        with pytest.raises(SpecError, match="Threads at 8"):
+            engine.play(chess.Board(), Limits(depth=3))
+        assert threading.active_count() == before
+        engine.set_option("Threads", 2)
+        assert engine.play(chess.Board(), Limits(depth=3)).lines

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from kibitz.evaluation.tablebases import Tablebases, Verdict
     from kibitz.search.team import Team
 
-DRAW_NODES = 100_000
+DRAW_NODES, BOOK_DEPTH = 100_000, 4
 
 
 class Engine(Player):
@@ -33,7 +33,7 @@ class Engine(Player):
         Option("SyzygyPath", "string", help="folders of tablebases, separated as in PATH"),
         Option("OwnBook", "check", False, help="play from BookFile"),
         Option("BookFile", "string", help="a Polyglot book"),
-        Option("EvalFile", "string", help="weights from `kibitz train`, in place of the shipped ones"),
+        Option("EvalFile", "string", help="weights from `kibitz train`, or a .nnue of Stockfish 17.1"),
         Option("Parameters", "string", help="NAME:VALUE ..., from `kibitz tune`"),
         SEED,
     )
@@ -84,7 +84,9 @@ class Engine(Player):
             try:
                 self._team, self._team_for = Team(evaluation, int(threads), int(megabytes), Parameters()), wanted
             except MemoryError:
-                raise SpecError(f"there is not enough memory for a Hash of {megabytes} MB") from None
+                raise SpecError(
+                    f"there is not enough memory for a Hash of {megabytes} MB, Threads at {threads}"
+                ) from None
             self._parameters_for = ""
             self._team.consult(self._shelved.shelf if self._shelved else None)
         assert self._team is not None
@@ -117,7 +119,9 @@ class Engine(Player):
         with self._warning():
             verdict = self._tablebases.judge(turn.board, turn.moves) if self._tablebases else None
         lines, overhead = int(self.settings["MultiPV"]), int(self.settings[MOVE_OVERHEAD.name]) / 1000
-        decision = Decision(move=book_move) if book_move else think(self._team, turn, lines, overhead, verdict)
+        if book_move:  # a glance gives it the score that match runners and bots expect
+            turn, verdict = replace(turn, moves=[book_move], limits=Limits(depth=BOOK_DEPTH)), None
+        decision = think(self._team, turn, lines, overhead, verdict)
         warnings, self._warnings = (*self._warnings, *(self._shelved.new_faults() if self._shelved else ())), []
         return replace(decision, warnings=warnings)
 

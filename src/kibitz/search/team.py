@@ -1,5 +1,6 @@
 """Lazy SMP: threads search the same position, and help each other only through the hash table."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -44,15 +45,29 @@ def _restrict(searcher: Searcher, moves: Sequence[int]) -> None:
     as_numpy(root.moves)[: len(moves)], root.count = moves, len(moves)
 
 
+def _started(threads: int) -> ThreadPoolExecutor:
+    """All at once, so that no search can fail halfway for want of one. Raises MemoryError."""
+    pool, gate = ThreadPoolExecutor(max(threads, 1), "search"), threading.Event()
+    try:
+        for _ in range(threads):
+            pool.submit(gate.wait)
+    except RuntimeError:
+        gate.set()
+        pool.shutdown()
+        raise MemoryError from None
+    gate.set()
+    return pool
+
+
 class Team:
     def __init__(self, evaluation: Evaluation, threads: int, megabytes: int, parameters: Parameters) -> None:
         self.evaluation, self.parameters, self.table, self._signal = evaluation, parameters, Table(), new_signal()
         self.table.resize(megabytes)
         self._searchers = [new_searcher(evaluation, self.table, parameters, self._signal) for _ in range(threads)]
         self._roots = [searcher.positions[0] for searcher in self._searchers]
-        self._helpers = ThreadPoolExecutor(threads, "search")
         self.consult(None)
         compile_now(start, set_up, next_age)
+        self._helpers = _started(threads - 1)
 
     def consult(self, shelf: Shelf | None) -> None:
         """Search with these tablebases from now on."""
