@@ -2,13 +2,16 @@ import json
 import os
 import random
 import shutil
+import struct
 import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import chess
 import chess.pgn
+import numpy as np
 import pytest
 
 os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch's threads crawl on a busy machine
@@ -59,6 +62,36 @@ def lc0_file(tmp_path_factory):
 
     write_weights(path := tmp_path_factory.mktemp("nets") / "maia-1500.pb.gz", Module(1, 16).folded())
     return path
+
+
+def _leb128(numbers):
+    data = bytearray()
+    for number in numbers.ravel().tolist():
+        while not -64 <= number < 64:
+            data.append(number & 127 | 128)
+            number >>= 7
+        data.append(number & 127)
+    return b"COMPRESSED_LEB128" + struct.pack("<I", len(data)) + data
+
+
+@pytest.fixture(scope="session")
+def stockfish_net(tmp_path_factory):
+    """Random weights, and their file in the format and with the hashes of Stockfish 17.1's small net."""
+    dice = np.random.default_rng(0)
+    net = SimpleNamespace(path=tmp_path_factory.mktemp("nets") / "random.nnue", biases=dice.integers(-70, 100, 128))
+    net.weights = dice.integers(-12, 13, (22_528, 128))
+    net.material = np.tile(dice.integers(-3000, 3000, (704, 1)), (32, 8)) + dice.integers(-99, 99, (22_528, 8))
+    net.stacks = [
+        [(dice.integers(-999, 999, shape[0], "<i4"), dice.integers(-most, most, shape, "i1")) for shape, most in layers]
+        for layers in [[((16, 128), 20), ((32, 32), 127), ((1, 32), 20)]] * 8
+    ]
+    inputs, layers = 0x7F23_4DB8, 0x6333_712A
+    parts = [struct.pack("<3I6sI", 0x7AF3_2F20, inputs ^ layers, 6, b"random", inputs)]
+    parts += map(_leb128, (net.biases, net.weights, net.material))
+    for stack in net.stacks:
+        parts += [struct.pack("<I", layers), *(array.tobytes() for layer in stack for array in layer)]
+    net.path.write_bytes(b"".join(parts))
+    return net
 
 
 @pytest.fixture(scope="session")

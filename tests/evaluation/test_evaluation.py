@@ -4,7 +4,10 @@ import pytest
 
 from kibitz.errors import FormatError
 from kibitz.evaluation import classical, nnue
+from kibitz.evaluation.activity import ACTIVITIES, Activity, list_activity
 from kibitz.evaluation.evaluator import Evaluator
+from kibitz.evaluation.features import FEATURES, ZONE_MAPS, feature_of, view_of
+from kibitz.evaluation.scores import Scale
 from kibitz.formats.weights import SHIPPED, save_weights
 from kibitz.native import as_array
 from kibitz.rules.conversion import position_of
@@ -29,13 +32,38 @@ def test_updated_sums_equal_fresh_ones(seed, random_game):
     assert scores(net, boards) == [scores(net, [board])[0] for board in boards]
 
 
-def test_a_king_s_zone_is_the_same_for_both_colours_and_wings():
-    zones = {"a1": 0, "g1": 0, "c1": 1, "e1": 1, "h2": 2, "d2": 2, "b3": 3, "f8": 3}
-    for name, zone in zones.items():
+@pytest.mark.parametrize(
+    ("count", "zones"), [(1, [0] * 8), (4, [0, 0, 1, 1, 2, 2, 3, 3]), (10, [0, 1, 2, 3, 4, 5, 6, 9])]
+)
+def test_a_king_s_zone_is_the_same_for_both_colours_and_wings(count, zones):
+    for name, zone in zip(["a1", "g1", "c1", "e1", "h2", "d2", "b3", "f8"], zones, strict=True):
         square = chess.parse_square(name)
         for king, colour in ((square, 0), (chess.square_mirror(square), 1)):
-            assert nnue.feature_of(0, 0, nnue.view_of(king, colour, nnue.ZONES)) // nnue.FEATURES == zone
-            assert nnue.feature_of(11, 63, nnue.view_of(king, colour, 1)) < nnue.FEATURES
+            assert feature_of(11, 63, view_of(king, colour, ZONE_MAPS[count])) // FEATURES == zone
+
+
+def test_activity_names_each_man_s_state():
+    position, activity = position_of(chess.Board("6k1/8/2p5/3N4/P7/8/8/4K2R w - - 0 1")), Activity()
+    list_activity(position, activity)
+    found = {(chess.square_name(each % 64), each // FEATURES) for each in activity.features[: activity.count].tolist()}
+    assert found == {
+        *[("d5", 7), ("d5", 14)],  # mobile, and hanging to a pawn
+        *[("h1", 6), ("h1", 17), ("h1", 19)],  # nine squares, two of them beside the king, and loose
+        *[("a4", 0), ("c6", 0)],  # passed, with the way clear
+        *[("e1", 3), ("e1", 4)],  # room to move, and no weak square
+        *[("g8", 3), ("g8", 6), ("g8", 11)],  # two weak squares, and safe checks by knight and rook
+    }
+
+
+def test_packed_weights_keep_every_value(tmp_path):
+    dice = np.random.default_rng(0)
+    rows, activity = (dice.integers(-32_768, 32_768, (count, 64), np.int16) for count in (FEATURES + 3, ACTIVITIES))
+    tensors = nnue.tensors_of(rows, activity, np.zeros(1), Scale(1, 2, 3))
+    net = nnue.net_of(tensors, tmp_path)
+    assert (net.weights == rows.ravel()).all()
+    assert (net.activity == activity).all()
+    with pytest.raises(FormatError, match="damaged"):
+        nnue.net_of(tensors | {"rows": tensors["rows"][:-1000]}, tmp_path)
 
 
 @pytest.mark.parametrize("load", [nnue.load_net, classical.load_terms])

@@ -34,7 +34,7 @@ from kibitz.native import (
     unsigned,
     without_lowest,
 )
-from kibitz.native.vectors import add, add_subtract, add_subtract_two, clipped_square_dot, copy, subtract
+from kibitz.native.vectors import add_subtract, add_subtract_two, clipped_square_dot
 
 
 class Pair(Struct):
@@ -153,9 +153,6 @@ def every_bit_operation(bits: U64, results: Array[int]) -> None:
 
 @kernel
 def every_vector_operation(rows: Array[Annotated[Array[I16], 96]]) -> int:
-    add(96, rows[4], rows[0], rows[1])
-    subtract(96, rows[5], rows[0], rows[1])
-    copy(64, rows[6], rows[0])
     add_subtract(96, rows[7], rows[0], rows[1], rows[2])
     add_subtract_two(96, rows[8], rows[0], rows[1], rows[2], rows[3])
     return clipped_square_dot(96, rows[8], rows[0])

@@ -1,166 +1,128 @@
-"""The neural evaluation: each side's view of the pieces is summed, clipped, squared and weighted.
+"""The neural evaluation: each side's view of the men is summed, clipped, squared and weighted.
 
-A view has the board turned so that its side plays up, and mirrored so that its king is on the queen's side.
 The weights are rows of `width`: one for each feature in each zone that the king can be in, the biases, then the
-mover's and the other's for each bucket. A net has one zone, or all of ZONES.
+mover's and the other's for each bucket. The first few neurons also sum rows for the men's activity.
 """
 
+import zlib
+from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.errors import FormatError
+from kibitz.evaluation import stockfish
+from kibitz.evaluation.accumulators import accumulate, sums_at, view_in
+from kibitz.evaluation.activity import ACTIVITIES, Activity, list_activity
 from kibitz.evaluation.evaluator import Evaluation, Evaluator
+from kibitz.evaluation.features import FEATURES, ZONE_MAPS, bucket_of, turn_of
 from kibitz.evaluation.scores import LOGIT, Scale
 from kibitz.formats.weights import SHIPPED, Tensors, load_weights
-from kibitz.native import (
-    I16,
-    U64,
-    Array,
-    aligned_zeros,
-    inline,
-    kernel,
-    lowest,
-    popcount,
-    shifted,
-    without_lowest,
-)
-from kibitz.native.vectors import CLIP, LANES, add, add_subtract, add_subtract_two, clipped_square_dot, copy, subtract
-from kibitz.rules.pieces import KING
-from kibitz.rules.position import Position, king_square, occupancy
+from kibitz.native import I16, Array, aligned_zeros, inline, kernel, popcount, shifted
+from kibitz.native.tiles import TILE, Tile, add, copy
+from kibitz.native.vectors import CLIP, clipped_square_dot
+from kibitz.rules.position import Position, occupancy
 
-KIND, VERSION = "nnue", 1
-FEATURES, ZONES = 12 * 64, 4
+KIND, VERSION = "nnue", 2
+"""Version 1 had no activity, and did not pack its rows."""
 OUTPUT_UNIT, MAX_OUTPUT = 64, 127
 """An output weight of 1 is stored as OUTPUT_UNIT; an input weight of 1 as CLIP."""
 MAX_WIDTH = 2048
-_TURN_BITS = 7
+_MAX_ROWS = max(ZONE_MAPS) * FEATURES + 100
 
 
 @inline
-def _zone_of(king: int) -> int:
-    """In a view: the corner of the first rank, the middle of it, the second rank, or further up."""
-    return king >> 1 if king < 8 else 2 if king < 16 else 3
-
-
-@inline
-def view_of(king: int, colour: int, zones: int) -> int:
-    """How `colour` sees features with its king on `king`: its zone's first row, over the bits that turn the board."""
-    turn = colour * (64 | 56) ^ (7 if king & 4 else 0)
-    return min(_zone_of((king ^ turn) & 63), zones - 1) * FEATURES << _TURN_BITS | turn
-
-
-@inline
-def feature_of(piece: int, square: int, view: int) -> int:
-    return (view >> _TURN_BITS) + ((piece << 6 | square) ^ view & (1 << _TURN_BITS) - 1)
-
-
-@inline
-def bucket_of(men: int, buckets: int) -> int:
-    return (men - 2) * buckets >> 5
-
-
-@inline
-def _view(evaluator: Evaluator, position: Position, colour: int) -> int:
-    return view_of(king_square(position, colour), colour, evaluator.zones)
-
-
-@inline
-def _row(evaluator: Evaluator, index: int) -> Array[I16]:
-    return shifted(evaluator.weights, index * evaluator.width)
-
-
-@inline
-def _piece_row(evaluator: Evaluator, position: Position, squares: U64, view: int) -> Array[I16]:
-    """The row of the piece on the first of `squares`."""
-    return _row(evaluator, feature_of(position.board[lowest(squares)], lowest(squares), view))
-
-
-@inline
-def _sums(evaluator: Evaluator, ply: int, colour: int) -> Array[I16]:
-    return shifted(evaluator.sums, (2 * ply + colour) * evaluator.width)
-
-
-@kernel
-def _add_pieces(evaluator: Evaluator, position: Position, squares: U64, view: int, sums: Array[I16]) -> None:
-    while squares:
-        add(evaluator.width, sums, sums, _piece_row(evaluator, position, squares, view))
-        squares = without_lowest(squares)
-
-
-@inline
-def _refresh(evaluator: Evaluator, position: Position, view: int, sums: Array[I16]) -> None:
-    copy(evaluator.width, sums, _row(evaluator, evaluator.zones * FEATURES))
-    _add_pieces(evaluator, position, occupancy(position), view, sums)
-
-
-@inline
-def _follow(evaluator: Evaluator, before: Position, after: Position, ply: int) -> None:
-    """Bring the sums from `before` to `after`, one ply later."""
-    changed = (before.colours[0] ^ after.colours[0]) | (before.colours[1] ^ after.colours[1])
-    changed |= before.kinds[KING] ^ after.kinds[KING]  # in Chess960, king and rook may trade places
-    gone, come, width = changed & occupancy(before), changed & occupancy(after), evaluator.width
-    for colour in range(2):
-        view = _view(evaluator, after, colour)
-        old, new = _sums(evaluator, ply - 1, colour), _sums(evaluator, ply, colour)
-        if view != _view(evaluator, before, colour):
-            _refresh(evaluator, after, view, new)
-        elif popcount(come) == 1:
-            plus, minus = _piece_row(evaluator, after, come, view), _piece_row(evaluator, before, gone, view)
-            if without_lowest(gone):
-                add_subtract_two(
-                    width, new, old, plus, minus, _piece_row(evaluator, before, without_lowest(gone), view)
-                )
-            else:
-                add_subtract(width, new, old, plus, minus)
-        else:  # castling, or a null move
-            copy(width, new, old)
-            _add_pieces(evaluator, after, come, view, new)
-            rest = gone
-            while rest:
-                subtract(width, new, new, _piece_row(evaluator, before, rest, view))
-                rest = without_lowest(rest)
+def _active_output(evaluator: Evaluator, position: Position, ply: int, weights: Array[I16]) -> int:
+    """Activity changes too much with each move to be worth updating."""
+    activity, own, other, side, total = Activity(), Tile().lanes, Tile().lanes, position.side, 0
+    list_activity(position, activity)
+    own_turn = turn_of(view_in(evaluator, position, side))
+    other_turn = turn_of(view_in(evaluator, position, side ^ 1))
+    for lane in range(0, evaluator.active_width, TILE):
+        rows = shifted(evaluator.activity, lane)
+        copy(own, shifted(sums_at(evaluator, ply, side), lane))
+        copy(other, shifted(sums_at(evaluator, ply, side ^ 1), lane))
+        for index in range(activity.count):
+            add(own, shifted(rows, (activity.features[index] ^ own_turn) * evaluator.active_width))
+            add(other, shifted(rows, (activity.features[index] ^ other_turn) * evaluator.active_width))
+        total += clipped_square_dot(TILE, own, shifted(weights, lane))
+        total += clipped_square_dot(TILE, other, shifted(weights, evaluator.width + lane))
+    return total
 
 
 @kernel
 def evaluate_net(evaluator: Evaluator, line: Array[Position], ply: int) -> int:
-    """Sums are brought up to date only here, so moves whose positions are never evaluated cost nothing."""
-    known = ply
-    while known > 0 and evaluator.summed[known] != line[known].key:
-        known -= 1
-    if evaluator.summed[known] != line[known].key:
-        for colour in range(2):
-            _refresh(evaluator, line[0], _view(evaluator, line[0], colour), _sums(evaluator, 0, colour))
-        evaluator.summed[0] = line[0].key
-    for later in range(known + 1, ply + 1):
-        _follow(evaluator, line[later - 1], line[later], later)
-        evaluator.summed[later] = line[later].key
-    side, bucket = line[ply].side, bucket_of(popcount(occupancy(line[ply])), evaluator.buckets)
+    accumulate(evaluator, line, ply)
+    position, width, first = line[ply], evaluator.width, evaluator.active_width
+    bucket = bucket_of(popcount(occupancy(position)), evaluator.buckets)
+    weights = shifted(evaluator.weights, (evaluator.zones * FEATURES + 1 + 2 * bucket) * width)
     total = evaluator.offsets[bucket] * CLIP
-    for other in range(2):
-        weights = _row(evaluator, evaluator.zones * FEATURES + 1 + 2 * bucket + other)
-        total += clipped_square_dot(evaluator.width, _sums(evaluator, ply, side ^ other), weights)
+    if first:
+        total += _active_output(evaluator, position, ply, weights)
+    if first < width:
+        for other in range(2):
+            sums = shifted(sums_at(evaluator, ply, position.side ^ other), first)
+            total += clipped_square_dot(width - first, sums, shifted(weights, other * width + first))
     return int(total * (LOGIT / (CLIP * CLIP * OUTPUT_UNIT)))
 
 
 def load_net(path: Path | None = None) -> Evaluation:
-    """The net in a file, or the shipped one. Raises FormatError."""
+    """The net in a file of ours or a `.nnue` file of Stockfish's, or the shipped one. Raises FormatError."""
     path = path or SHIPPED / "nnue.safetensors"
+    if path.suffix.lower() == ".nnue":
+        return stockfish.load_net(path)
     return net_of(load_weights(path, KIND, VERSION)[0], path)
+
+
+def _packed(rows: NDArray[Any]) -> NDArray[np.uint8]:
+    """Most weights fit a byte. So all the low bytes come first, and then the high ones, which shrink to nothing."""
+    planes = (rows.ravel() + 128).astype("<i2").view(np.uint8).reshape(-1, 2).T
+    return np.frombuffer(zlib.compress(planes.tobytes()), np.uint8)
+
+
+def _unpacked(packed: NDArray[Any], count: int, width: int) -> NDArray[np.int16]:
+    if not (0 < count <= _MAX_ROWS and 0 <= width <= MAX_WIDTH):
+        raise ValueError
+    planes = zlib.decompressobj().decompress(packed.data, 2 * count * width + 1)
+    low, high = np.frombuffer(planes, np.uint8).reshape(2, count, width)
+    return (high.astype(np.int16) << 8 | low) - np.int16(128)
+
+
+def tensors_of(rows: NDArray[Any], activity: NDArray[Any], offsets: NDArray[Any], scale: Scale) -> Tensors:
+    return {
+        "shape": np.array([*rows.shape, activity.shape[1]]),
+        "rows": _packed(rows),
+        "activity": _packed(activity),
+        "offsets": offsets.astype(np.int32),
+        "scale": np.array(astuple(scale)),
+    }
+
+
+def _in_tiles(rows: NDArray[np.int16]) -> NDArray[np.int16]:
+    count, width = rows.shape
+    padded = width + -width % TILE
+    weights = aligned_zeros(count * padded, np.int16).reshape(count, padded)
+    weights[:, :width] = rows
+    return weights
 
 
 def net_of(tensors: Tensors, path: Path) -> Evaluation:
     """Raises FormatError."""
     try:
-        rows, offsets, scale = tensors["rows"], tensors["offsets"], Scale(*tensors["scale"].tolist())
+        rows, activity = tensors["rows"], np.zeros((ACTIVITIES, 0), np.int16)
+        if "shape" in tensors:
+            count, width, active_width = tensors["shape"].tolist()
+            rows, activity = _unpacked(rows, count, width), _unpacked(tensors["activity"], ACTIVITIES, active_width)
+        offsets, scale = tensors["offsets"], Scale(*tensors["scale"].tolist())
         (count, width), (buckets,) = rows.shape, offsets.shape
         zones, rest = divmod(count - 1 - 2 * buckets, FEATURES)
-        if not (0 < width <= MAX_WIDTH and width % LANES == 0 and buckets and zones in (1, ZONES) and not rest):
+        if not (max(activity.shape[1], 1) <= width <= MAX_WIDTH and buckets and zones in ZONE_MAPS and not rest):
             raise ValueError
         if rows.dtype != np.int16 or min(scale.pawn, scale.even_odds, scale.spread) <= 0:
             raise ValueError
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError, zlib.error):
         raise FormatError(f"{path} is damaged: its tensors do not make a net") from None
-    weights = aligned_zeros(rows.size, np.int16)
-    weights[:] = rows.ravel()
-    return Evaluation(evaluate_net, scale, weights, offsets.astype(np.int32), width, buckets, zones)
+    rows, offsets = _in_tiles(rows), offsets.astype(np.int32)
+    return Evaluation(evaluate_net, scale, rows.ravel(), offsets, rows.shape[1], buckets, zones, _in_tiles(activity))

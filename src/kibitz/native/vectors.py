@@ -50,21 +50,6 @@ def _signed_sum(*signs: int) -> Callable[..., None]:
     return emit
 
 
-@primitive(_signed_sum(1, 1))
-def add(count: int, target: Array[I16], source: Array[I16], plus: Array[I16]) -> None:
-    as_numpy(target)[:count] = (as_numpy(source) + as_numpy(plus))[:count]
-
-
-@primitive(_signed_sum(1, -1))
-def subtract(count: int, target: Array[I16], source: Array[I16], minus: Array[I16]) -> None:
-    as_numpy(target)[:count] = (as_numpy(source) - as_numpy(minus))[:count]
-
-
-@primitive(_signed_sum(1))
-def copy(count: int, target: Array[I16], source: Array[I16]) -> None:
-    as_numpy(target)[:count] = as_numpy(source)[:count]
-
-
 @primitive(_signed_sum(1, 1, -1))
 def add_subtract(count: int, target: Array[I16], source: Array[I16], plus: Array[I16], minus: Array[I16]) -> None:
     as_numpy(target)[:count] = (as_numpy(source) + as_numpy(plus) - as_numpy(minus))[:count]

@@ -27,10 +27,6 @@ class Sample(Struct):
     halfmoves: U8
 
 
-class _Kinds(Struct):
-    squares: Annotated[Array[U64], 6]
-
-
 @inline
 def piece_at(sample: Sample, index: int) -> int:
     return sample.pieces[index >> 1] >> 4 * (index & 1) & 15
@@ -47,18 +43,26 @@ def pack(position: Position, score: int, sample: Sample) -> None:
         rest, index = without_lowest(rest), index + 1
 
 
+@inline
+def place_men(sample: Sample, position: Position) -> None:
+    """Set the side to move, the bitboards and the occupied squares, and nothing else."""
+    position.side, position.colours[0], position.colours[1] = sample.side, NOWHERE, NOWHERE
+    for kind in range(6):
+        position.kinds[kind] = NOWHERE
+    rest, index = sample.occupied, 0
+    while rest:
+        piece = position.board[lowest(rest)] = piece_at(sample, index)
+        position.kinds[kind_of(piece)] |= bit(lowest(rest))
+        position.colours[colour_of(piece)] |= bit(lowest(rest))
+        rest, index = without_lowest(rest), index + 1
+
+
 @kernel
 def unpack(sample: Sample, position: Position) -> None:
     """A sample knows nothing of castling and en passant."""
-    kinds, black, rest, index = _Kinds().squares, NOWHERE, sample.occupied, 0
-    for kind in range(6):
-        kinds[kind] = NOWHERE
-    while rest:
-        piece = piece_at(sample, index)
-        kinds[kind_of(piece)] |= bit(lowest(rest))
-        black |= bit(lowest(rest)) if colour_of(piece) else NOWHERE
-        rest, index = without_lowest(rest), index + 1
-    set_up(position, kinds, black, sample.side, NOWHERE, NO_SQUARE)
+    men = Position()
+    place_men(sample, men)
+    set_up(position, men.kinds, men.colours[1], sample.side, NOWHERE, NO_SQUARE)
     position.halfmoves = sample.halfmoves
 
 
