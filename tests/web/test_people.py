@@ -43,7 +43,7 @@ def test_the_first_visit_asks_who_you_are_and_leads_to_a_game(app):
     [
         ("See a sample review", r"/review/\d+", "Morphy"),
         ("Import your games", "/games", "Lichess"),
-        ("solve a puzzle", "/practice/puzzles", "to move"),
+        ("solve a puzzle", "/practice/puzzles", "Your puzzle rating"),
     ],
 )
 def test_the_first_visit_needs_no_answers(phone, way, address, seen):

@@ -187,8 +187,8 @@ def test_a_link_asks_before_it_leaves_a_game_which_can_then_be_resumed(app):
 
 
 def test_the_sparring_partner_lets_a_basic_mate_be_played_out(app):
-    begin(app, opponent="human", rating=2600, fen="8/8/8/4k3/8/8/8/K6Q w - - 0 1")
-    for count, move in enumerate(["Kb1", "Ka1", "Ka2", "Kb1", "Kb2"], 1):
+    begin(app, opponent="human", rating=2600, fen="7k/8/8/8/8/8/8/K1Q5 w - - 0 1")
+    for count, move in enumerate(["Kb1", "Ka1", "Ka2", "Kb1", "Ka1"], 1):
         app.type_move(move)
         has_moves(app, 2 * count)
     assert state(app)["over"] is None
