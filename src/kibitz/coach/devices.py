@@ -79,6 +79,8 @@ def fork(line: Played, ply: int, last: int) -> Device | None:
     if len(prey) < 2 or not (won := _fork_prize(line, ply, last, prey)):
         return None
     victim, prize = won
+    if value_at(board, victim) > 1 and value_at(board, prey[1]) == 1:
+        return None
     pair = [each for each in prey if each in (victim, next(other for other in prey if other != victim))]
     is_fork = value_at(board, pair[1]) > 1 and board.piece_type_at(square) != chess.KING
     motif, form = (motifs.FORK, "fork") if is_fork else (motifs.DOUBLE_ATTACK, "double attack")
@@ -319,7 +321,8 @@ def double_attack(line: Played, ply: int, last: int) -> Device | None:
     if not fresh or line.follow(victim, ply + 1, ply + 2) != victim or not en_prise(board, victim):
         return None
     theirs = chess.SquareSet(board.occupied_co[board.turn])
-    others = [each for each in theirs if each != victim and en_prise(board, each) >= en_prise(board, victim)]
+    least = min(en_prise(board, victim), max(line.kept(ply + 2), 1))
+    others = [each for each in theirs if each != victim and en_prise(board, each) >= least]
     other = next((each for each in others if each in fresh or victim in fresh), None)
     if other is None:
         return None

@@ -6,37 +6,23 @@ import chess
 
 from kibitz.coach import motifs
 from kibitz.coach.draws import draw_reasons, zugzwang_reasons
+from kibitz.coach.forcing import forced_gain
 from kibitz.coach.inquiry import Inquiry
-from kibitz.coach.lines import LATEST_PAYOFF, Gain, Played, en_prise, is_defended, men, spoils, value_at
+from kibitz.coach.lines import LATEST_PAYOFF, Gain, Played, is_defended, men, spoils, value_at
 from kibitz.coach.positional import positional_reasons
-from kibitz.coach.probing import mate_in, score_of
+from kibitz.coach.probing import centipawns, mate_in, score_of
 from kibitz.coach.reason import Reason
 from kibitz.coach.tactics import gain_reasons, mate_reason
-from kibitz.rules.phases import ENDGAME, phase_of
 
 _LONGEST_MATE = 6
 """Moves. Beyond it, material that is lost on the way is the plainer reason."""
 _MOST_REASONS = 4
+_FADING = 0.8
 _PLAIN_CAPTURES = "hanging", "cheaper", "outnumbered"
 
 
-def _is_offered(line: Played, gain: Gain) -> bool:
-    """Whether the loser chose to put the man where it is taken, when nothing was wrong with it."""
-    if not gain.payoff or not line.is_retaken(gain.payoff - 1):
-        return False
-    board, move = line.boards[gain.payoff - 1], line.moves[gain.payoff - 1]
-    is_pressed = board.is_check() or line.is_forcing(gain.payoff - 2)
-    return not (line.takes(gain.payoff - 1) or en_prise(board, move.from_square) or (is_pressed and gain.pawns > 1))
-
-
-def _gain(line: Played, owed: int) -> Gain | None:
-    """Pawns change hands too easily for a late one to be trusted, except in an ending or after checks and captures."""
-    is_ending = phase_of(line.boards[0]) == ENDGAME
-    gain = line.gain(owed, quiet_moves=2 if is_ending else 1)
-    if not gain or _is_offered(line, gain):
-        return None
-    is_violent = all(line.is_noisy(ply) or line.is_check(ply) for ply in range(0, gain.payoff, 2))
-    return gain if gain.pawns > 1 or is_violent or gain.payoff <= (6 if is_ending else 4) else None
+def _gain(case: Inquiry, line: Played, owed: int) -> Gain | None:
+    return forced_gain(case.prober, line, owed, centipawns(case.reply if line is case.worse else case.best), case.gap)
 
 
 def _ignored_threat(case: Inquiry, gain: Gain | None) -> Reason | None:
@@ -44,7 +30,7 @@ def _ignored_threat(case: Inquiry, gain: Gain | None) -> Reason | None:
     threat, line = case.threat, case.worse
     if not threat or not line.moves or line.moves[0].to_square == case.move.to_square:
         return None
-    is_same = threat.line.moves[0] == line.moves[0]
+    is_same = threat.line.moves[0] == line.moves[0] and bool(threat.gain or not gain)
     if gain and threat.gain and (victim := line.victim(gain.payoff)) is not None:
         is_same = is_same or victim == threat.line.victim(threat.gain.payoff)
     return replace(threat.reason, motif=motifs.IGNORED_THREAT, played=case.allowed.before[0]) if is_same else None
@@ -135,8 +121,8 @@ def _loss(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
     taken, square = case.better.taken_before, case.move.to_square
     is_due = (taken and taken[0] == square) or case.better.victim(0) == square
     if case.took and is_due and case.worse.victim(0) != square:
-        return _gain(case.worse, 0), case.after  # The capture was there anyway, so the question is what follows.
-    return _gain(case.worse, case.took), None
+        return _gain(case, case.worse, 0), case.after  # The capture was there anyway, so the question is what follows.
+    return _gain(case, case.worse, case.took), None
 
 
 def _win(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
@@ -145,8 +131,8 @@ def _win(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
     if taken and case.took and taken[0] == case.move.to_square:
         earlier = case.board.copy(stack=1)
         earlier.pop()
-        return _gain(case.better, taken[1]), earlier
-    return _gain(case.better, 0), None
+        return _gain(case, case.better, case.took), earlier if case.took == taken[1] else None
+    return _gain(case, case.better, 0), None
 
 
 def _falls_too(line: Played, gain: Gain, other: Played) -> bool:
@@ -175,8 +161,8 @@ def material_reasons(case: Inquiry) -> tuple[list[Reason], int]:
     allowed = _allowed(case, loss, lost_since) if loss else []
     overlooked = _missed(case, win, won_since) if win else []
     lost, missed = loss.pawns if loss else 0, max(min(win.pawns, kept - left), 1) if win else 0
-    # A loss that comes at once is easier to see than a chance of the same size, or a little more.
-    if not loss or (win and missed > lost + (loss.payoff <= win.payoff and lost > 1) - (loss.payoff > win.payoff)):
+    # What comes at once is easier to see, and so counts for more.
+    if not loss or (win and missed * _FADING**win.payoff > 1.3 * lost * _FADING**loss.payoff):
         return overlooked + allowed[:1], lost + missed
     return allowed + overlooked[:1], lost + missed
 

@@ -149,6 +149,8 @@ class Gain:
     """The ply of the capture or promotion that secures it."""
     end: int
     """How many plies it takes for the captures to stop."""
+    owed: int = 0
+    """Pawns that only make up for what was taken just before, and are not in `pawns`."""
 
 
 @dataclass(frozen=True)
@@ -233,7 +235,11 @@ class Played:
 
     def _is_gift(self, ply: int) -> bool:
         """Whether the winner chooses to give up a man that was safe."""
-        if not self.is_retaken(ply) or self.takes(ply + 1) <= self.takes(ply) or self.boards[ply].is_check():
+        if ply >= len(self.moves) or self.boards[ply].is_check():
+            return False
+        square = self.moves[ply].to_square
+        taken = next((each for each in (ply + 1, ply + 3) if self.victim(each) == square), None)
+        if taken is None or self.takes(taken) <= self.takes(ply) or not en_prise(self.boards[ply + 1], square):
             return False
         board = self.boards[ply]
         in_danger = (en_prise(board, each) for each in chess.SquareSet(board.occupied_co[self.winner] & ~board.pawns))
@@ -266,13 +272,16 @@ class Played:
             if self.is_noisy(ply) and self.kept(ply) > owed:
                 kept = self.kept(ply)
                 ends = [end for end in range(ply + 1, len(self.balance)) if self.balance[end] == kept]
-                found += [Gain(kept - owed, ply, end) for end in ends[:1]]
+                end = next((each for each in ends if not (each % 2 and self.is_retaken(each - 1))), None)
+                if end is not None and end <= latest + 4:
+                    payoff = max(each for each in range(ply, end, 2) if self.is_noisy(each))
+                    found.append(Gain(kept - owed, payoff, end, owed))
             elif not self.is_forcing(ply):
                 quiet_moves -= 1
                 if quiet_moves < 0 or found:
                     break
         most = max((each.pawns for each in found), default=0)
-        return next((each for each in found if each.pawns >= most - 1 or 5 * each.pawns >= 3 * most), None)
+        return next((each for each in found if each.pawns >= min(most - 1, 0.6 * most, 4)), None)
 
 
 def traded(before: chess.Board, after: chess.Board, winner: chess.Color) -> tuple[str, str]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _DEVICES = {
     "hanging": "takes {target}, which has no defender",
-    "cheaper": "takes {target} with a mere {by.kind}",
+    "cheaper": "takes {target}",
     "outnumbered": "takes {target}, which has more attackers than defenders",
     "recapture": "takes back on {target.at}",
     "fork": "forks {target}",
@@ -43,7 +43,8 @@ _DEVICES = {
     "in-between": "comes first, and only then {then}",
     "promotion": "promotes",
     "seventh rank": "puts the pawn one step from promoting",
-    "siege": "attacks {target}, and there is no good way to save it",
+    "siege": "attacks {target}, which falls after {rest}",
+    "grabs": "picks up {target}",
     "strips": "takes {target} from in front of {king}",
     "breaks cover": "breaks up the pawns around {king} after {next}",
     "attack with mate": "goes for {king} and threatens mate on {square}",
@@ -60,7 +61,7 @@ _DEVICES = {
     "outpost": "puts the knight on an outpost where no pawn can attack it",
     "seventh": "brings the rook to the seventh rank",
     "open file": "puts the rook on the open {piece.file}",
-    "invades": "brings the {piece.kind} to a strong post on {piece.at}",
+    "invades": "brings the {piece.kind} into the enemy's half",
     "activates": "gives {piece} a more active post",
     "develops": "brings {piece} into play",
     "castles": "gets the king out of the centre",
@@ -98,7 +99,7 @@ _SENTENCES = {
     ("found", "sequence"): "{line} wins {material}.",
     ("threat", "sequence"): "{they} threatens to win {material} with {line}.",
     ("missed", "recapture"): "{move} would have taken back the {target.kind} on {target.at}.",
-    ("allowed", "left hanging"): "{target} has no defender, and {move} lets {by.short} take it with {key}.",
+    ("allowed", "left hanging"): "{target} had no defender, and {move} lets {by.short} take it with {key}.",
     ("allowed", "put en prise"): "{move} puts {target.short} where it has no defender, and {key} takes it.",
     ("allowed", "unguarded"): "{guard} was guarding {target}, and {move} leaves it to {key}.",
     ("allowed", "unblocked"): "{move} opens the line from {by} to {target}, and {key} takes it.",
@@ -123,6 +124,8 @@ _SENTENCES = {
     ("missed", "bare kings"): "{line} would have drawn, leaving too little to give mate.",
     ("missed", "perpetual"): "There was a draw by perpetual check: {line}, and the checks go on.",
     ("missed", "zugzwang"): "{upto} would have put {they} in zugzwang: any move makes the position worse.",
+    ("allowed", "too few defenders"): "{move} loses {material} to {line}: {target} has too few defenders.",
+    ("missed", "too few defenders"): "{target} had too few defenders, and {line} would have won {material}.",
     ("allowed", "slow"): "{move} is likely to cost {material} in the end, as in {line}.",
     ("missed", "slow"): "{move} was likely to win {material} in the end, as in {line}.",
     ("missed", "free"): "{target} had no defender, and {move} would have taken it.",
@@ -134,7 +137,7 @@ _SENTENCES = {
     ("missed", "new passer"): "Better was {line}, which makes a passed pawn on {pawn.at}.",
     ("allowed", "king walks"): "{move} lets {king} come into play: {line}.",
     ("missed", "king walks"): "Better was to bring {king} into play: {line}.",
-    ("allowed", "opens king"): "{move} opens up {king}, and after {upto} it faces {by}.",
+    ("allowed", "opens king"): "{move} weakens the cover of {king}, and {upto} takes aim at it.",
     ("allowed", "loosens king"): "{move} loosens the pawns that shelter {king}.",
     ("allowed", "castles into it"): "{move} castles into an attack: {line}.",
     ("allowed", "gives up castling"): "{move} gives up the right to castle, with many pieces still on the board.",
@@ -204,14 +207,18 @@ IDEAS = {
 def phrase_for(remark: "Remark") -> str:
     kind, form = "ignored" if remark.played else getattr(remark, "kind", ""), remark.form
     if form in ("mate", "back rank"):
-        mate = "mate in {number}" if form == "mate" else "a back-rank mate in {number}"
-        return _MATES[kind].replace("MATE", mate)
+        return _MATES[kind].replace("MATE", "mate in {number}" if form == "mate" else "a back-rank mate in {number}")
+    frame = (_GAINS if remark.won else _IDEAS_ALONE)[kind] if kind else ""
     if form == "sequence" and (remark.played or not remark.won):
-        return (
-            (_GAINS if remark.won else _IDEAS_ALONE)[kind]
-            .replace("{upto}", "{line}")
-            .replace("DEVICE", "wins material")
-        )
-    if (kind, form) in _SENTENCES:
-        return _SENTENCES[kind, form]
-    return (_GAINS if remark.won else _IDEAS_ALONE)[kind].replace("DEVICE", _DEVICES[form])
+        return frame.replace("{upto}", "{line}").replace("DEVICE", "wins material")
+    if form == "outnumbered" and remark.won and (kind, remark.key) in (("allowed", 1), ("missed", 0)):
+        form = "too few defenders"
+    return _SENTENCES.get((kind, form)) or frame.replace("DEVICE", _DEVICES[form])
+
+
+def sequel_for(remark: "Remark") -> str:
+    """For a second reason in the same line."""
+    if remark.form not in _DEVICES or remark.played:
+        return phrase_for(remark)
+    does = _DEVICES[remark.form]
+    return f"{{lead}} is also {does[3:]}." if does.startswith("is ") else f"{{lead}} also {does}."

@@ -95,14 +95,14 @@ def _king_attack(case: Contrast) -> Iterator[Finding]:
     if len(checks) > 1 and checks[0] <= 2:
         king = {"king": men(line.boards[checks[0]], king_of(line.boards[checks[0]], prey))}
         yield Finding(motifs.KING_ATTACK, "king hunt", _faded(worth + 15, checks[0]), checks[0], king, checks[-1] + 1)
-    before = len(features.king_attackers(line.boards[0], prey))
-    for ply in case.plies(7):
+    for ply in case.plies():
         after = line.boards[ply + 1]
         attackers = features.king_attackers(after, prey)
-        joins = line.moves[ply].to_square in attackers or len(attackers) > before
-        if joins and len(attackers) > 1 and case.stays(ply) and force(after, case.side) >= 12:
+        is_more = len(attackers) > len(features.king_attackers(line.boards[ply], prey))
+        is_heavy = sum(value_at(after, each) for each in attackers) >= 8 and force(after, case.side) >= 12
+        if (is_more or line.moves[ply].to_square in attackers) and len(attackers) > 1 and is_heavy and case.stays(ply):
             roles = {"by": men(after, *attackers[:3]), "target": men(after, king_of(after, prey))}
-            yield Finding(motifs.KING_ATTACK, "attackers", _faded(worth, ply // 2), ply, roles)
+            yield Finding(motifs.KING_ATTACK, "attackers", _faded(worth, ply), ply, roles)
             break
     for ply in checks[:1]:
         roles = {"king": men(line.boards[ply], king_of(line.boards[ply], prey))}
@@ -155,7 +155,8 @@ def _passed_pawn(case: Contrast) -> Iterator[Finding]:
             roles = {"pawn": men(board, move.from_square)}
             yield Finding(motifs.PASSED_PAWN, "pawn runs", _faded(worth, ply // 2), ply, roles)
             return
-        if new and line.follow(new[0], min(ply + 2, len(line.moves)), ply + 6) is not None:
+        is_made = bool(new) and (line.takes(ply + 1) or new[0] in features.passers(line.boards[ply + 1], side))
+        if is_made and line.follow(new[0], min(ply + 2, len(line.moves)), ply + 6) is not None:
             is_at_once = new[0] in features.passers(line.boards[ply + 1], side)
             roles = {"pawn": men(later, new[0])}
             yield Finding(motifs.PASSED_PAWN, "new passer", _faded(worth, ply // 2), ply, roles, ply + 2 - is_at_once)
@@ -221,6 +222,15 @@ def _threats(case: Contrast) -> Iterator[Finding]:
                     yield Finding(motifs.INITIATIVE, "pin", _faded(55, ply), ply, roles)
 
 
+def _pawn_grab(case: Contrast) -> Iterator[Finding]:
+    """A pawn that is taken at once and for nothing, though it may not be kept."""
+    line, square = case.line, case.line.victim(0)
+    if square is None or line.takes(0) > 1 or not case.stays(0) or (line.taken_before or [None])[0] == square:
+        return
+    if case.other.fate(square, 0, 2) is None and case.other.boards[0].piece_at(square) and line.balance[line.settled(2)] > 0:
+        yield Finding(motifs.HANGING_PAWN, "grabs", 66, 0, {"target": men(line.boards[0], square)})
+
+
 def _shut_in(case: Contrast) -> Iterator[Finding]:
     line, prey = case.line, not case.side
     for ply in case.plies(3):
@@ -255,7 +265,7 @@ def _squares(case: Contrast) -> Iterator[Finding]:
             yield Finding(motifs.OPEN_FILE, "seventh", _faded(70, ply), ply, roles)
         elif kind == chess.ROOK and features.is_open(after, square) and not features.is_open(board, move.from_square):
             yield Finding(motifs.OPEN_FILE, "open file", _faded(48, 2 * ply), ply, roles)
-        elif rank >= 4 > rank_for(side, move.from_square) and not line.takes(ply):
+        elif rank >= 4 > rank_for(side, move.from_square) and not line.takes(ply) and (kind != chess.QUEEN or rank > 4):
             yield Finding(motifs.ACTIVITY, "invades", _faded(40 + 8 * (rank - 4), 2 * ply), ply, roles)
         elif gained >= 3 and ply == 0 and not line.takes(ply) and side == case.start.turn:
             yield Finding(motifs.ACTIVITY, "activates", 32 + 2 * gained, ply, {"piece": men(board, move.from_square)})
@@ -298,6 +308,7 @@ def findings(case: Contrast) -> Iterator[Finding]:
         _passed_pawn,
         _structure,
         _threats,
+        _pawn_grab,
         _shut_in,
         _squares,
         _development,

@@ -6,9 +6,11 @@ import chess
 
 from kibitz.coach import features, motifs
 from kibitz.coach.features import force, king_of, rank_for
+from kibitz.coach.forcing import is_forced
 from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import Played, men, traded, value_at
 from kibitz.coach.plans import Contrast, Finding, findings
+from kibitz.coach.probing import centipawns
 from kibitz.coach.reason import Reason
 from kibitz.coach.tactics import Frame
 
@@ -18,6 +20,10 @@ _RIVAL = 0.85
 """A second reason must be worth this share of the first."""
 _PAWN_WORTH = 90
 """What a reason must be worth to be named beside the forced loss of a pawn."""
+_LATE, _LATE_PAWN_WORTH = 5, 80
+"""A pawn that takes more plies than this to win is one reason among others."""
+_FLEETING = motifs.INITIATIVE, motifs.TEMPO, motifs.HANGING_PAWN
+"""These only say again how the pawn is won."""
 _ENDING = 8
 """The most that a side's pieces are worth, in pawns, in a simple ending."""
 
@@ -141,12 +147,14 @@ def _told(frame: Frame, line: Played, found: Finding) -> Weighed:
     return found.worth, reason
 
 
-def _slow_gain(frame: Frame, line: Played, owed: int, other: int) -> Iterator[Weighed]:
+def _slow_gain(case: Inquiry, frame: Frame, line: Played, owed: int, other: int) -> Iterator[Weighed]:
     """Material that goes in the end, though not by a run of threats. `other` is what goes in the other line."""
     gain = line.gain(owed, quiet_moves=3)
     if not gain or line.is_retaken(gain.payoff - 1) or any(move.promotion for move in line.moves[: gain.end]):
         return
-    if min(line.balance[line.settled(12)] - owed, gain.pawns) > max(other, 0):
+    if min(line.balance[line.settled(12)] - owed, gain.pawns) <= max(other, 0):
+        return
+    if is_forced(case.prober, line, gain, centipawns(case.reply if line is case.worse else case.best), case.gap):
         won, given = traded(frame.board, line.boards[gain.end], line.winner)
         reason = frame.reason(motifs.COMBINATION, "slow", line, gain.end, won=won, given=given)
         yield 45 + 15 * gain.pawns - 2 * gain.payoff, reason
@@ -159,14 +167,16 @@ def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
     weighed = [_told(case.allowed, worse, each) for each in findings(allowed)]
     weighed += [_told(case.missed, better, each) for each in findings(Contrast(better, worse, case.board))]
     weighed += [*_king_faults(case, allowed), *_trades(case, played), *_misplaced(case)]
-    if material:
-        heavy = max(weighed, key=lambda each: each[0], default=None)
+    if material and len(material[0].line) > _LATE:
+        weighed.append((_LATE_PAWN_WORTH, material[0]))
+    elif material:
+        heavy = max((each for each in weighed if each[1].motif not in _FLEETING), key=lambda each: each[0], default=None)
         return [*material, heavy[1]] if heavy and heavy[0] > _PAWN_WORTH and case.gap > 2 * _PAWN_WORTH else material
-    weighed += _slow_gain(case.allowed, worse, case.took, -better.balance[better.settled(12)])
+    weighed += _slow_gain(case, case.allowed, worse, case.took, -better.balance[better.settled(12)])
     if not case.took:
-        weighed += _slow_gain(case.missed, better, 0, -worse.balance[worse.settled(12)])
+        weighed += _slow_gain(case, case.missed, better, 0, -worse.balance[worse.settled(12)])
     least = _LEAST + _PER_POINT * (case.chances[0] - case.chances[1])
-    ranked = sorted((each for each in weighed if each[0] >= least), key=lambda each: -each[0])
+    ranked = sorted((each for each in weighed if each[0] >= least or each[1] in material), key=lambda each: -each[0])
     # One for what the move allowed and one for what it missed.
     others = [each for each in ranked if each[1].kind != ranked[0][1].kind and each[0] >= _RIVAL * ranked[0][0]]
     return [reason for _, reason in ranked[:1] + others[:1]]

@@ -68,14 +68,14 @@ def remedy_for(case: Inquiry, reasons: list[Reason]) -> Remark | None:
     if any(reason.missed for reason in reasons):
         return None
     form, roles = _purpose(case, any(reason.motif == IGNORED_THREAT for reason in reasons))
-    if form == "better":
-        with_it, without = case.chances
+    with_it, without = case.chances
+    if form in ("better", "attacks") and with_it < 10:
+        form, roles = "resists", {}
+    elif form == "better":
         if with_it >= 80 > without:
             form = "keeps win"
         elif with_it >= 62 > without:
             form = "keeps advantage"
-        elif with_it < 10:
-            form = "resists"
         elif 43 <= with_it <= 57:
             form = "keeps level"
     return Remark(form=form, fen=case.board.fen(), line=case.better.sans(1), men=roles)

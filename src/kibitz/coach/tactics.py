@@ -7,10 +7,14 @@ import chess
 
 from kibitz.coach import motifs
 from kibitz.coach.devices import FINDERS, Device, besieged, plain_capture
-from kibitz.coach.lines import Gain, Played, men, play_out, traded
+from kibitz.coach.lines import Gain, Played, en_prise, men, play_out, traded
 from kibitz.coach.reason import Kind, Reason
 
-_MOST_DEVICES = 2
+_MOST_DEVICES = 3
+_LATER = {motifs.DECOY: 1, motifs.MATE_THREAT: 2, motifs.DOUBLE_ATTACK: 2}
+"""These prepare another device, or say less than it does."""
+_MINOR = motifs.DOUBLE_ATTACK, motifs.HANGING_PAWN, motifs.EXCHANGE
+"""Not worth a word once another device has been named."""
 
 
 @dataclass(frozen=True)
@@ -53,30 +57,38 @@ def _worth(line: Played, device: Device) -> int:
     return line.takes(device.prize) + 8 * bool(line.moves[device.prize].promotion)
 
 
+def _without_device(line: Played, gain: Gain) -> list[Device]:
+    last = gain.payoff
+    late, victim = plain_capture(line, last), line.victim(last)
+    if late and victim is not None and line.takes(last) <= gain.pawns + 1 + line.takes(last + 1):
+        was_loose = line.follow(victim, 0, last) == victim and en_prise(line.boards[0], victim)
+        if was_loose:
+            return [late]
+    if siege := besieged(line, max(last - 2, 0), last):
+        return [siege]
+    motif = motifs.HANGING_PAWN if late and late.motif == motifs.HANGING_PAWN and gain.pawns == 1 else motifs.COMBINATION
+    return [Device(motif, "sequence", 0, {}, last)]
+
+
 def devices_of(line: Played, gain: Gain) -> list[Device]:
     """Most telling first. At least one: a line with no device is a plain forcing sequence."""
     last = gain.payoff
     found = [device for ply in range(0, last + 1, 2) for finder in FINDERS if (device := finder(line, ply, last))]
     # A device that only picks up a pawn on the way is not how a piece is won.
     found = [each for each in found if each.prize == last or 2 * _worth(line, each) >= gain.pawns]
-    found.sort(key=lambda each: each.motif in (motifs.MATE_THREAT, motifs.DOUBLE_ATTACK))
+    found.sort(key=lambda each: _LATER.get(each.motif, 0))
     first = plain_capture(line, 0)
-    if first and (last == 0 or (line.kept(0) > 0 and 2 * line.kept(0) >= gain.pawns) or first.form == "outnumbered"):
-        is_whole = first.form != "outnumbered" or line.victim(last) == line.victim(0)
+    if first and first.form == "outnumbered":
+        is_whole = line.victim(last) == line.victim(0)
+    else:
+        is_whole = last == 0 or 2 * (line.kept(0) - gain.owed) >= max(gain.pawns, 1)
+    if first and is_whole:
         is_pinned = any(each.form == "pinned defender" and each.ply == 0 for each in found)
-        found.insert(0 if is_whole and not is_pinned else len(found), first)
-    if not found:
-        late = besieged(line, max(last - 2, 0), last) or plain_capture(line, last)
-        if (
-            late
-            and not line.is_retaken(last - 1)
-            and (late.form == "siege" or line.takes(last) <= gain.pawns + 1 or late.form == "cheaper")
-        ):
-            motif = late.motif if late.motif == motifs.HANGING_PAWN else motifs.COMBINATION
-            found = [Device(motif, late.form, late.ply, late.men, late.prize)]
+        found.insert(len(found) if is_pinned else 0, first)
+    found = found or _without_device(line, gain)
     unique = {each.motif: each for each in reversed(found)}
     found = [each for each in found if unique[each.motif] is each]
-    return found[:_MOST_DEVICES] or [Device(motifs.COMBINATION, "sequence", 0, {}, last)]
+    return [found[0], *(each for each in found[1:] if each.motif not in _MINOR)][:_MOST_DEVICES]
 
 
 def gain_reasons(frame: Frame, line: Played, gain: Gain, since: chess.Board | None = None) -> list[Reason]:

@@ -183,7 +183,10 @@ def told(move: "MoveReview", you: bool) -> Told:
     peers = [[Part(peers_sentence(move, move.rating))]] if move.rating else []
     if move.said:
         return Told([Part(move.said)], peers)
-    reasons = [reason.parts(you) for reason in move.reasons] or [_deep(move)]
+    reasons = [
+        worded(phrases.sequel_for(each), each, you) if index and each.kind == move.reasons[0].kind else each.parts(you)
+        for index, each in enumerate(move.reasons)
+    ] or [_deep(move)]
     first, others = reasons[:1], reasons[1:]
     remedy = [move.remedy.parts(you)] if move.remedy else []
     defence = [move.defence.parts(you)] if move.defence else []
