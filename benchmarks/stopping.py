@@ -43,17 +43,22 @@ def slowest_stop(shop, work):
     return max(waits)
 
 
-with TemporaryDirectory() as folder, Workshop(Path(folder)) as shop:
-    with shop.library() as library:
-        silence = longest_silence(lambda progress: import_files(library, [arguments.games], progress))
-        person = people.choose(library, arguments.name)
-    print(f"An import: {silence:.2f} s at most")
-    silence = longest_silence(lambda progress: make_profile(shop, person.id, progress))
-    print(f"A profile, with {person.games:,} games stored: {silence:.2f} s at most")
+def main():
+    with TemporaryDirectory() as folder, Workshop(Path(folder)) as shop:
+        with shop.library() as library:
+            silence = longest_silence(lambda progress: import_files(library, [arguments.games], progress))
+            person = people.choose(library, arguments.name)
+        print(f"An import: {silence:.2f} s at most")
+        silence = longest_silence(lambda progress: make_profile(shop, person.id, progress))
+        print(f"A profile, with {person.games:,} games stored: {silence:.2f} s at most")
 
-    def review(progress):
-        for _ in review_latest(shop, Filter(person=person.id), 20, progress):
-            pass
+        def review(progress):
+            for _ in review_latest(shop, Filter(person=person.id), 20, progress):
+                pass
 
-    if arguments.stops:
-        print(f"A batch of reviews: {slowest_stop(shop, review):.2f} s, the slowest of {arguments.stops} stops")
+        if arguments.stops:
+            print(f"A batch of reviews: {slowest_stop(shop, review):.2f} s, the slowest of {arguments.stops} stops")
+
+
+if __name__ == "__main__":  # reviews start processes, which import this file
+    main()

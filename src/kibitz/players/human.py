@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import chess
 
 from kibitz.errors import FormatError, SpecError
+from kibitz.formats.ratings import STRONGEST, USUAL_RATING, WEAKEST
 from kibitz.formats.time_control import POOLS, TimeControl, parse_time_control, time_control_of
 from kibitz.players.options import MOVE_OVERHEAD, SEED, Option, Value
 from kibitz.players.protocol import Context, Decision, Limits, Line, Player, Turn
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
     from kibitz.models.human.profile import Profile
     from kibitz.search.team import Team
 
-ELO = Option("UCI_Elo", "spin", 1500, 600, 2600, help="by default the game's own rating, the profile's, or 1500")
+ELO = Option(
+    "UCI_Elo", "spin", USUAL_RATING, WEAKEST, STRONGEST, help="by default the game's own rating, the profile's, or 1500"
+)
 POOL = Option("RatingPool", "combo", POOLS[0], choices=POOLS[:3], help="whose ratings these are")
 BLITZ = TimeControl(300)
 CLOCK_SHARE = 0.12
@@ -138,7 +141,7 @@ class Human(Player):
             # People play on while an opponent like theirs may still go wrong, and the weaker, the longer.
             is_hopeless = choice.centipawns <= -HOPELESS and prediction.wdl[2] > SURE_LOSS
             self._hopeless = self._hopeless + 1 if is_hopeless else 0
-            resigns = self._hopeless > (2600 - setting.rating) / 400
+            resigns = self._hopeless > (STRONGEST - setting.rating) / 400
         # The model's own chances are mostly the gap in ratings, which would mislead whoever resigns by score.
         worth = appraise(self._team, turn.board, list(turn.moves), SCORE_DEPTH if is_realistic else QUICK_SCORE_DEPTH)
         scale = self._team.evaluation.scale

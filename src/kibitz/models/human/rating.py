@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kibitz.formats.ratings import STRONGEST, WEAKEST
 from kibitz.formats.time_control import POOLS
-from kibitz.models.human.model import STRONGEST, WEAKEST, HumanModel
+from kibitz.models.human.model import HumanModel
 from kibitz.models.human.person import Person
 
 MOST_GAMES = 100
