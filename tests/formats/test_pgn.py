@@ -7,14 +7,13 @@ import zipfile
 import chess
 import chess.pgn
 import pytest
-import zstandard
 from chess.engine import Cp, Mate
 
 from kibitz.errors import FormatError
 from kibitz.formats.pgn.dates import moment_of
 from kibitz.formats.pgn.reading import count_games, read_games
 from kibitz.formats.pgn.writing import pgn_text
-from kibitz.formats.unpacking import BLOCK
+from kibitz.formats.unpacking import BLOCK, zstd
 
 TWO = """[Event "Club night"]
 [White "Müller, René"]
@@ -101,7 +100,7 @@ def zipped(data):
     return buffer.getvalue()
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, zstandard.compress, zipped])
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, zstd.compress, zipped])
 def test_compressed_files_are_read_and_cut_ones_refused(pack):
     assert gist(pack(TWO.encode())) == gist(TWO)
     with pytest.raises(FormatError, match=r"damaged|unpacked"):

@@ -49,6 +49,8 @@ def test_training_resumes(kibitz, rated_games, tmp_path):
     broken, whole, pretrained = (load_slots(tmp_path / name) for name in ("broken", "whole", "pretrained"))
     assert (broken == whole).all()
     assert (whole != pretrained).any()
+    assert "--force" in kibitz.error("train", "flounder", games, *options, "--seed", 1)
+    assert (load_slots(tmp_path / "pretrained") == pretrained).all()
 
 
 def test_experiments(kibitz, program, tmp_path):

@@ -1,4 +1,7 @@
 import pytest
+
+pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[train]")
+
 import torch
 from torch import nn
 

@@ -1,13 +1,18 @@
 """The trainers of `zero` and `cnn`."""
 
+import json
 import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
+
+pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[train]")
+
 import torch
 
-from kibitz.errors import FormatError
+from kibitz.apps.cli.main import build
+from kibitz.errors import FormatError, KibitzError
 from kibitz.formats.pgn.reading import read_games
 from kibitz.formats.weights import SHIPPED, load_weights
 from kibitz.models.human.cases import gather
@@ -70,11 +75,15 @@ def test_the_shipped_net_beats_an_untrained_one_in_the_trainers_rating(tmp_path)
     assert losses == 0 < wins - 3
 
 
+def step_of(checkpoint):
+    return json.loads(load_weights(checkpoint, "zero checkpoint", 1)[1]["progress"])["step"]
+
+
 def test_a_killed_run_goes_on_with_two_dask_workers(kibitz, tmp_path, wait_until):
     distributed = pytest.importorskip("distributed")
     command, checkpoint = ("train", "zero", tmp_path, *FLAGS), tmp_path / "checkpoint.safetensors"
     with kibitz.start(*command, stderr=subprocess.DEVNULL) as run:
-        wait_until(checkpoint.exists)
+        wait_until(lambda: any(tmp_path.glob("games/0*")) and step_of(checkpoint))
         run.kill()
     before = Trainer(replace(PRESETS["laptop"], **SMALL), tmp_path).history
     assert before.step > 0
@@ -89,6 +98,44 @@ def test_a_killed_run_goes_on_with_two_dask_workers(kibitz, tmp_path, wait_until
         assert min(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
     assert f"from step {before.step} and {before.games} games" in done.stderr
     load_zero(tmp_path / "zero.safetensors")
+
+
+def train(*words):
+    words = ["train", *map(str, words)]
+    build(words)(words, standalone_mode=False)
+
+
+def test_zero_starts_from_a_net_and_refuses_another_runs_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(Trainer, "train", lambda *_: iter(()))
+    shipped, net = SHIPPED / "zero.safetensors", tmp_path / "zero.safetensors"
+    (notes := tmp_path / "notes.txt").write_text("mine")
+
+    def is_shipped():
+        ours, theirs = (load_weights(each, "zero", 1)[0] for each in (net, shipped))
+        return all((ours[name] == theirs[name]).all() for name in theirs)
+
+    for _ in range(2):
+        train("zero", tmp_path, "--start", shipped)
+    assert "games" in json.loads(load_weights(net, "zero", 1)[1]["start"])
+    for flags, cause in (((), "--force"), (("--start", shipped, "--blocks", 9), "cannot be changed")):
+        with pytest.raises(KibitzError, match=cause):
+            train("zero", tmp_path, *flags)
+    assert is_shipped()
+    train("zero", tmp_path, "--force")
+    assert (is_shipped(), notes.read_text()) == (False, "mine")
+
+
+def test_a_trainer_goes_on_or_refuses_or_is_forced(tmp_path, rated_games):
+    (games := tmp_path / "games.pgn").write_text(rated_games(3, 20))
+    command = "cnn", games, "--out", (net := tmp_path / "net"), "--epochs"
+    for _ in range(2):
+        train(*command, 1)
+    before = net.read_bytes()
+    with pytest.raises(KibitzError, match="epochs 1, not 2"):
+        train(*command, 2)
+    assert net.read_bytes() == before
+    train(*command, 2, "--force")
+    assert json.loads(load_weights(net, "cnn", 1)[1]["recipe"])["epochs"] == 2
 
 
 def test_the_essays_loss():
