@@ -14,7 +14,8 @@ import {
 import { useState } from "preact/hooks";
 import { api } from "@/api";
 import { endingOf, NULL_MOVE, START } from "@/chess";
-import { placeOf, SaveState, type Study } from "@/study";
+import { AddToSet } from "@/pages/practice/AddToSet";
+import { lineFrom, placeOf, SaveState, type Study } from "@/study";
 import { addressOf, Button, Card, download, navigate, toast } from "@/ui";
 import { DetailsDialog, knownTag } from "./DetailsDialog";
 import { DraftsDialog } from "./DraftsDialog";
@@ -79,9 +80,18 @@ export function Tools({ analysis, opening }: { analysis: Analysis; opening?: str
           <span class="grow" />
           <SaveState saver={saver} />
         </div>
-        <p class="dim small ellipsis" title={opening ?? undefined}>
-          {opening ?? (study.root.fen === START ? "From the start" : "From a position")}
-        </p>
+        <div class="row nowrap tight">
+          {" "}
+          <p class="dim small ellipsis grow" title={opening ?? undefined}>
+            {opening ?? (study.root.fen === START ? "From the start" : "From a position")}
+          </p>
+          <AddToSet
+            {...study.position()}
+            line={lineFrom(study.node)
+              .slice(1)
+              .map(({ uci }) => uci)}
+          />
+        </div>
       </div>
       <div class="analyse-buttons">
         <Button

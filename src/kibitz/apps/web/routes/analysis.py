@@ -77,7 +77,7 @@ async def _send(socket: WebSocket, report: SearchReport) -> None:
 
 async def _search(socket: WebSocket, player: Player, number: int, board: chess.Board, control: Control) -> None:
     def report(decision: Decision, *, done: bool) -> SearchReport:
-        return SearchReport(id=number, lines=analysis.lines_of(board, decision), nodes=decision.nodes, done=done)
+        return SearchReport(id=number, lines=analysis.lines_of(board, decision), nodes=decision.nodes or 0, done=done)
 
     unsent: list[Decision] = []
     thinking = asyncio.create_task(
