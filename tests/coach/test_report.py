@@ -217,6 +217,12 @@ def test_a_loss_on_time_as_each_site_writes_it(termination, loser):
             None,
             "It was drawn by repetition on move 4.",
         ),
+        (
+            {"Result": "1-0"},
+            {5: fault(90)},
+            None,
+            "The game turned on 3...a6, after which White stayed on top. White won after 15 moves.",
+        ),
         ({"moves": "e4"}, {}, None, "The game stops at move 1, where the position was about level."),
     ],
 )

@@ -74,19 +74,20 @@ def _decisive(moves: list[MoveReview], winner: str) -> list[MoveReview]:
     return moves[first : won + 1] if won else []
 
 
-def _turns(moves: list[MoveReview], winner: str | None, voice: _Voice) -> Iterator[str]:
-    """The wins that were let slip, and the move that decided."""
+def _turns(moves: list[MoveReview], winner: str | None, voice: _Voice) -> Iterator[tuple[MoveReview, str]]:
+    """The wins that were let slip, and the move that decided, each with its sentence."""
     decisive = _decisive(moves, winner) if winner else []
     faults = [move for move in decisive if move.colour != winner and move.judgement]
     worst = max(faults, key=lambda move: move.lost, default=None)
     slips = [slip for colour in _OTHER if colour != winner and (slip := _slip(moves, colour))]
     for slip in sorted(slips, key=moves.index):
         after = f", after which {voice.name(winner)} stayed on top" if winner and slip is worst else ""
-        yield f"{voice.was(slip.colour)} winning until {slip.label}{after}."
+        yield slip, f"{voice.was(slip.colour)} winning until {slip.label}{after}."
     if winner and worst and worst not in slips:
-        yield f"the game turned on {worst.label}, after which {voice.name(winner)} stayed on top."
+        yield worst, f"the game turned on {worst.label}, after which {voice.name(winner)} stayed on top."
     elif winner and decisive and not worst:
-        yield f"{voice.name(winner)} built up the advantage step by step, from move {decisive[0].number}."
+        first = decisive[0]
+        yield first, f"{voice.name(winner)} built up the advantage step by step, from move {first.number}."
 
 
 def _ending(game: Game, last: MoveReview, winner: str | None, voice: _Voice) -> str:
@@ -112,10 +113,11 @@ def story_of(game: Game, review: Review, reader: str | None = None) -> list[str]
     if not moves:
         return []
     winner, changes = {"1-0": "white", "0-1": "black"}.get(game.result), _lead_changes(moves)
+    turns = [] if game.result == "*" else list(_turns(moves, winner, voice))
     sentences = [
-        _opening(review, voice),
+        None if any(move.phase == OPENING for move, _ in turns) else _opening(review, voice),
         f"the lead changed hands {'twice' if changes == 2 else f'{changes} times'}." if changes > 1 else None,
-        *(_turns(moves, winner, voice) if game.result != "*" else []),
+        *(sentence for _, sentence in turns),
         _ending(game, moves[-1], winner, voice),
     ]
     return [sentence[0].upper() + sentence[1:] for sentence in sentences if sentence]

@@ -80,7 +80,7 @@ function Remarks({ study, review, line }: Props) {
           The same lesson as <MoveLink moves={review.moves} index={move.repeats} onPly={line.goToPly} />
         </p>
       )}
-      <div class="row between nowrap coach-foot">
+      <div class="coach-foot">
         {timing && (
           <p class="small dim">
             Played in {durationText(timing.seconds)}

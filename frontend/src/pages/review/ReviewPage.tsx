@@ -69,14 +69,15 @@ function Unreviewed({ reviewing: { load, failure, start }, opened }: { reviewing
   );
 }
 
-function Charts({ review: { moves, summary }, line }: { review: Review; line: ShownLine }) {
+function Charts({ review: { moves, summary }, line, study }: { review: Review; line: ShownLine; study: Study }) {
+  const ply = line.ply < 0 ? Number(placeOf(study).ply) : line.ply;
   const shared = { moves, onPly: line.goToPly };
   return (
     <>
-      <ChanceChart {...shared} ply={line.ply} />
+      <ChanceChart {...shared} ply={ply} />
       {summary.timings.some(Boolean) && (
         <Card title="Time used" actions={<small class="dim">White above, Black below. Time trouble is shaded.</small>}>
-          <TimeChart {...shared} ply={line.ply} timings={summary.timings} />
+          <TimeChart {...shared} ply={ply} timings={summary.timings} />
           <HurriedMistakes {...shared} timings={summary.timings} />
         </Card>
       )}
@@ -179,7 +180,7 @@ function Browser({ opened, reviewing, review }: { opened: OpenedGame; reviewing:
           )}
         </div>
       }
-      under={review && <Charts review={review} line={line} />}
+      under={review && <Charts study={study} review={review} line={line} />}
       extra={
         review ? (
           <Figures opened={opened} review={review} line={line} reviewing={reviewing} />
