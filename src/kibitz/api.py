@@ -13,7 +13,7 @@ from kibitz.players.protocol import Limits, Line
 from kibitz.players.registry import make_player
 
 if TYPE_CHECKING:
-    from kibitz.coach.review import Review
+    from kibitz.coach.reviewed import Review
 
 
 def analyse(board: chess.Board, limits: Limits | None = None, *, lines: int = 1) -> tuple[Line, ...]:

@@ -1,22 +1,49 @@
-import io
+import json
+from contextlib import closing
+from dataclasses import replace
 
 import chess
-import chess.pgn
 import pytest
-from chess.engine import Cp, Mate
+from chess.engine import Cp, Mate, MateGiven
 
-from kibitz.coach.explaining import explain_move
+import kibitz
 from kibitz.coach.judging import chance, game_accuracy, judgement, move_accuracy
-from kibitz.coach.lines import lead, play_out
-from kibitz.coach.old_motifs import find_tactic
-from kibitz.players.protocol import Line
+from kibitz.coach.lessons import key_moments, with_repeats
+from kibitz.coach.probing import ReviewStopped
+from kibitz.coach.review import Reviewer
+from kibitz.coach.reviewed import Review
+from kibitz.coach.wording import plain
+from kibitz.formats.pgn.reading import read_games
+from kibitz.library.old_reviews import convert
+from kibitz.models.human.model import Setting
 
-TRAP = "1. e4 {[%eval 9] my note} e5 2. Nf3 Nc6 3. Bc4 Nd4 4. Nxe5 Qg5 5. Nxf7 Qxg2 6. Rf1 Qxe4+ 7. Be2 Nf3# 0-1"
+TRAP = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4 4. Nxe5 Qg5 5. Nxf7 Qxg2 6. Rf1 Qxe4+ 7. Be2 Nf3# 0-1"
 
 
-def moves_of(board, sans):
-    board = board.copy()
-    return tuple(board.push_san(san) for san in sans.split())
+@pytest.fixture(scope="module")
+def reviewer():
+    with closing(Reviewer(2_000_000)) as made:
+        yield made
+
+
+@pytest.fixture(scope="module")
+def trap(reviewer):
+    return reviewer.review(game_of(TRAP))
+
+
+def game_of(text):
+    return next(read_games(text.encode()))
+
+
+def after(sans, fen=chess.STARTING_FEN):
+    board = chess.Board(fen)
+    for san in sans.split():
+        board.push_san(san)
+    return board
+
+
+def explained(reviewer, board, san):
+    return reviewer.explain(board, board.parse_san(san))
 
 
 def test_lichess_formulas():
@@ -26,66 +53,154 @@ def test_lichess_formulas():
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "expected"),
+    ("before", "now", "expected"),
     [
         (Cp(0), Cp(-50), None),
         (Cp(0), Cp(-60), "inaccuracy"),
         (Cp(0), Cp(-115), "mistake"),
         (Cp(0), Cp(-170), "blunder"),
         (Mate(2), Mate(9), None),
+        (Mate(1), Mate(1), "inaccuracy"),
+        (Mate(1), MateGiven, None),
         (Mate(2), Cp(1200), "inaccuracy"),
         (Mate(2), Cp(800), "mistake"),
+        (Mate(2), Mate(-2), "blunder"),
         (Cp(-1200), Mate(-3), "inaccuracy"),
         (Cp(-100), Mate(-3), "blunder"),
-        (Mate(-9), Mate(-1), None),
+        (Mate(-9), Mate(-2), None),
+        (Mate(-9), Mate(-1), "inaccuracy"),
+        (Mate(-1), Mate(-1), None),
     ],
 )
-def test_judgements(before, after, expected):
-    assert judgement(before, after) == expected
+def test_judgements(before, now, expected):
+    assert judgement(before, now) == expected
+
+
+def test_the_coachs_cases(review_case):
+    expected = review_case["expected"]
+    with closing(Reviewer()) as reviewer:
+        move = reviewer.review(game_of(review_case["input"])).moves[expected["ply"]]
+    said = move.explanation or ""
+    assert move.judgement in expected["judgements"]
+    assert move.accuracy >= expected.get("least_accuracy", 0)
+    assert any(words in said for words in expected.get("says_one_of", [""])), said
+    assert not any(words in said for words in expected.get("says_none_of", [])), said
 
 
 @pytest.mark.parametrize(
-    ("fen", "sans", "motif"),
+    ("board", "san", "motifs", "words"),
     [
-        ("4k3/8/8/3n4/8/8/8/3RK3 w", "Rxd5 Ke7", "hanging piece"),
-        ("r3k3/8/8/3N4/8/8/7P/4K3 w", "Nc7+ Kd7 Nxa8 Kc6", "fork"),
-        ("6k1/8/4p3/3q4/2P5/8/8/4K3 w", "cxd5 exd5 Kd2", "lost exchange"),
-        ("q7/8/8/3k4/8/8/8/4KB2 w", "Bg2+ Kd4 Bxa8 Ke3", "skewer"),
-        ("4k3/3p4/4q3/8/8/8/5K2/R7 w", "Re1 Qxe1+ Kxe1 d5", "pin"),
-        ("4k3/8/1q6/8/4N3/8/8/4R2K w", "Nc3+ Kd8 Kg2 Kc8", None),
-        ("3q2k1/7p/8/8/8/3B4/8/3R2K1 w", "Bxh7+ Kxh7 Rxd8 Kg7", "discovered attack"),
-        ("6k1/8/8/8/8/1P6/b1P5/2K5 w", "Kb2 Kf7 Kxa2 Ke6", "trapped piece"),
-        ("6k1/6p1/5n2/3b2B1/8/8/8/3R2K1 w", "Bxf6 gxf6 Rxd5 Kf7", "removed defender"),
-        ("3r2k1/6p1/5n2/3p2B1/8/2N5/8/3R2K1 w", "Bxf6 gxf6 Nxd5 Kf7", "lost exchange"),
-        ("6k1/8/2p5/3N4/3n4/2P1P3/4P3/6K1 w", "cxd4 cxd5 Kf2 Kf7", None),
-        ("r5k1/6p1/5n2/6B1/1b6/2N5/1P6/6K1 w", "Bxf6 Bxc3 Bxc3 Kf7", "lost exchange"),
-        ("7k/P7/8/8/8/8/8/K7 w", "a8=Q+ Kh7 Kb2", "promotion"),
-        ("3rk3/8/8/8/8/8/8/3RK3 w", "Rxd8+ Kxd8 Ke2", None),
+        (after("e4 e5 Nf3"), "Qg5", ["hanging piece"], "2...Qg5 puts the queen where it has no defender"),
+        (after("e4 e5 Qh5 Nc6 Bc4"), "Nf6", ["mate allowed", "ignored threat"], "already threatening mate"),
+        (after("e4 e5 Nf3 Nc6 d3 Nf6"), "Nxe5", ["hanging piece"], "a knight for a pawn: the knight on c6 guards e5"),
+        (after("", "6k1/5ppp/8/8/8/8/5PPP/3R2K1 w"), "h3", ["back rank"], "There was a back-rank mate in one"),
+        (after("", "7k/8/6K1/8/8/8/8/5Q2 w"), "Qf7", ["stalemate", "mate missed"], "is stalemate"),
+        (after("", "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w"), "h3", ["fork"], "1.Nc7+ would have won"),
+        (after("", "4r1k1/5ppp/8/8/4N3/5P2/PP4PP/R5K1 w"), "f4", ["hanging piece", "abandoned guard"], "was guarding"),
+        (after("", "3r2k1/5ppp/8/8/3B4/7P/3N1PP1/6K1 w"), "Bb2", ["hanging piece", "opened line"], "opens the line"),
     ],
 )
-def test_motifs(fen, sans, motif):
-    board = chess.Board(fen)
-    tactic = find_tactic(play_out(board, moves_of(board, sans)), lead(board, board.turn))
-    assert (tactic and tactic.motif) == motif
+def test_a_mistake_is_told_with_its_cause(reviewer, board, san, motifs, words):
+    move = explained(reviewer, board, san)
+    assert move.motifs[: len(motifs)] == motifs
+    assert words in move.explanation
 
 
-def test_a_back_rank_mate_is_named_only_when_it_is_one():
-    for pawns, motif in (("5ppp/8", "back rank"), ("8/6K1", "mate missed")):
-        board = chess.Board(f"6k1/{pawns}/8/8/8/8/3R{'2K1' if motif == 'back rank' else '4'} w")
-        best = Line(moves=moves_of(board, "Rd8#"), score=Mate(1))
-        assert explain_move(board, board.parse_san("Ra1"), best, Line(moves=(), score=Cp(-500))).motif == motif
+def test_what_was_missed_is_told_from_what_was_allowed(reviewer):
+    board = after("e4 e5 Nf3 Qg5")
+    (missed,) = [reason for reason in explained(reviewer, board, "a3").reasons if reason.motif == "hanging piece"]
+    board.pop()
+    allowed = explained(reviewer, board, "Qg5")
+    assert (missed.missed, missed.line[0], missed.squares) == (True, "Nxg5", ["g5"])
+    assert (allowed.reasons[0].kind, allowed.reasons[0].line) == ("allowed", ["Qg5", "Nxg5"])
+    assert "your queen" in plain(allowed.told(you=True).summary)
+    assert allowed.avoided > 0.8
 
 
-def test_the_command_judges_explains_and_annotates(kibitz, tmp_path):
-    games = f"{TRAP}\n\n1. d4 -- 2. c4 *"
-    review, with_pass = kibitz.json("review", "-", "--nodes", 2_000_000, "--pgn", tmp_path / "out.pgn", input=games)
-    moves = {move["san"]: move for move in review["moves"]}
-    assert review["accuracy"]["white"] < review["accuracy"]["black"]
-    assert (moves["Nxf7"]["judgement"], moves["Nxf7"]["best"], moves["e5"]["judgement"]) == ("blunder", "Bxf7+", None)
-    assert (moves["Be2"]["motif"], moves["Be2"]["refutation"]) == ("mate allowed", ["Nf3#"])
-    assert 0 < moves["Nxf7"]["found_by"] < 1
-    assert with_pass["moves"][1]["judgement"] is None
-    annotated = chess.pgn.read_game(io.StringIO((tmp_path / "out.pgn").read_text("utf-8")))
-    assert not annotated.errors
-    assert "my note" in str(annotated)
-    assert "5. Nxf7 $4" in str(annotated)
+def test_a_pawn_ending_is_told_in_its_own_terms(reviewer):
+    move = explained(reviewer, chess.Board("8/8/4k3/8/8/4K3/4P3/8 w"), "Kd2")
+    assert move.judgement
+    assert move.motif in ("zugzwang", "opposition")
+
+
+def test_threats(reviewer):
+    threat = reviewer.threat(after("e4 e5 Qh5 Nc6 Bc4"))
+    assert (threat.line, threat.text) == (["--", "Qxf7#"], "White threatens mate in one: 4.Qxf7#.")
+    assert reviewer.threat(chess.Board()) is None
+    assert reviewer.threat(after("e4 f6 Qh5+")) is None
+
+
+def test_hints_go_from_the_idea_to_the_move(reviewer):
+    idea, piece, move = reviewer.hints(chess.Board("r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w"))
+    assert (idea.text, idea.squares, piece.squares) == ("Look for a fork.", [], ["d5"])
+    assert (move.arrows[0].start, move.arrows[0].end) == ("d5", "c7")
+    assert reviewer.hints(after("f3 e5 g4 Qh4#")) == []
+
+
+def test_answers(reviewer):
+    board = chess.Board("r5k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - - 0 30")
+    assert reviewer.check_answer(board, board.parse_san("Re8+")) is None
+    assert reviewer.check_answer(board, board.parse_san("h3")).is_lesson
+    assert reviewer.check_answer(chess.Board(), chess.Move.from_uci("g1f3")) is None
+    with pytest.raises(kibitz.PositionError):
+        reviewer.check_answer(board, chess.Move.from_uci("e2a3"))
+
+
+def test_a_sound_sacrifice_that_peers_miss_is_praised(reviewer):
+    board = chess.Board("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - - 1 15")
+    move = reviewer.explain(board, board.parse_san("Qd8+"), Setting(rating=800))
+    assert (move.quality, move.motifs[0]) == ("brilliant", "sacrifice")
+    assert explained(reviewer, after("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6"), "dxc6").quality in ("book", "best")
+
+
+def test_a_game_is_judged_and_explained(trap):
+    moves = {move.san: move for move in trap.moves}
+    assert trap.accuracy["white"] < trap.accuracy["black"]
+    assert (moves["Nxf7"].judgement, moves["Nxf7"].best, moves["e5"].quality) == ("blunder", "Bxf7+", "book")
+    assert (moves["Be2"].motif, moves["Be2"].refutation) == ("mate allowed", ["Nf3#"])
+    assert moves["Rf1"].threat
+    assert 0 < moves["Nxf7"].found_by <= moves["Nxf7"].avoided < 1
+    assert trap.moves.index(moves["Nxf7"]) in trap.key_moments
+    assert trap.moves.index(moves["Be2"]) not in trap.key_moments  # the game was long decided
+
+
+def test_a_review_is_stored_as_facts_and_comes_back_whole(trap):
+    stored = json.dumps(trap.stored())
+    assert Review.from_stored(json.loads(stored)) == trap
+    assert not any(move.explanation in stored for move in trap.moves if move.judgement)
+
+
+def test_a_chance_that_stays_open_is_one_lesson(reviewer):
+    review = reviewer.review(game_of("1. e4 e5 2. Nf3 Qg5 3. a3 a6 4. b3 b6 5. Nxg5 *"))
+    assert [move.repeats for move in review.moves[4:8]] == [None, None, 4, 5]
+    assert review.key_moments == [3, 4, 5]
+    unmarked = [replace(move, repeats=None) for move in review.moves]
+    assert key_moments(with_repeats(unmarked)) != key_moments(unmarked)
+
+
+def test_a_review_can_be_stopped_and_the_reviewer_goes_on(reviewer):
+    control = kibitz.Control()
+    with pytest.raises(ReviewStopped):
+        reviewer.review(game_of(TRAP), lambda _: control.stop(), control)
+    assert reviewer.threat(after("e4 e5 Qh5 Nc6 Bc4"))
+
+
+def test_a_review_of_the_first_version_keeps_what_it_said():
+    said = "This misses a chance to win a pawn: 1.d4 takes nothing."
+    old = {"san": "e4", "uci": "e2e4", "colour": "white", "number": 1, "phase": "opening", "clock": None, "cp": -90}
+    old |= {"mate": None, "chance": 41.8, "lost": 10.0, "accuracy": 64.0, "risk": 0.1, "best": "d4", "best_uci": "d2d4"}
+    old |= {"judgement": "mistake", "motif": "fork", "explanation": said, "best_line": ["d4"], "refutation": ["e5"]}
+    old |= {"found_by": 0.3, "played_by": 0.5}
+    whole = {"accuracy": {"white": 64.0, "black": None}, "ratings": {"white": 1500, "black": 1500}, "key_moments": [0]}
+    review = Review.from_stored(convert(whole | {"moves": [old]}, game_of("1. e4 *")))
+    assert not review.is_current
+    assert review.moves[0].reasons[0].missed
+    assert old.items() <= review.to_json()["moves"][0].items()
+
+
+def test_the_public_function_has_the_fields_of_the_command():
+    review = kibitz.review(next(kibitz.read_pgn(b"1. f3 e5 2. g4 Qh4# 0-1")), nodes=200_000)
+    move = review.moves[2]
+    assert (move.judgement, move.quality, move.motif) == ("blunder", "blunder", "mate allowed")
+    assert move.reasons[0].text in move.explanation
+    assert all(hasattr(move, name) for name in move.to_json())

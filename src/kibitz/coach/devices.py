@@ -12,8 +12,8 @@ from kibitz.coach.lines import (
     en_prise,
     is_defended,
     is_loose,
+    is_trapped,
     men,
-    moved,
     newly_attacked,
     passed,
     sliders,
@@ -49,7 +49,7 @@ def _is_safe(line: Played, ply: int) -> bool:
 
 
 def _fork_prize(line: Played, ply: int, last: int, prey: list[chess.Square]) -> tuple[chess.Square, int] | None:
-    """The forker takes one of its prey, one blocks the check and is taken, or a dearer piece is given for the forker."""
+    """The forker takes one of its prey, one blocks the check and is taken, or a dearer piece is given for it."""
     board, square = line.boards[ply + 1], line.moves[ply].to_square
     if line.is_retaken(ply):
         return (prey[1], ply + 2) if line.takes(ply + 2) > value_at(board, square) else None
@@ -178,16 +178,6 @@ def pinned_defender(line: Played, ply: int, last: int) -> Device | None:
     return None
 
 
-def is_trapped(board: chess.Board, square: chess.Square) -> bool:
-    """Whether the mover's piece can be won where it stands, and wherever it goes."""
-    if board.is_check() or board.is_pinned(board.turn, square) or not en_prise(board, square) > 1:
-        return False
-    return all(
-        spoils(moved(board, flight), flight.to_square) > value_at(board, flight.to_square)
-        for flight in board.generate_legal_moves(chess.BB_SQUARES[square])
-    )
-
-
 def trap(line: Played, ply: int, last: int) -> Device | None:
     board = line.boards[ply + 1]
     for square in chess.SquareSet(board.occupied_co[board.turn] & ~board.pawns & ~board.kings):
@@ -234,7 +224,8 @@ def deflection(line: Played, ply: int, last: int) -> Device | None:
     elif square not in board.attacks(guard) or _undermined(line, ply, last) != square:
         return None
     roles = _roles(board, guard=guard, target=square)
-    if line.is_retaken(ply) and line.takes(ply) and guard in line.boards[ply].attackers(board.turn, answer.to_square):
+    is_trade = line.is_retaken(ply) and line.takes(ply) >= value_at(board, line.moves[ply].to_square)
+    if is_trade and guard in line.boards[ply].attackers(board.turn, answer.to_square):
         roles |= _roles(line.boards[ply], other=answer.to_square)
         return Device(motifs.OVERLOAD, "overload", ply, roles, ply + 2)
     if line.is_retaken(ply) or board.is_check():

@@ -105,6 +105,16 @@ def en_prise(board: chess.Board, square: chess.Square) -> int:
     return spoils(passed(board) if board.color_at(square) == board.turn else board, square)
 
 
+def is_trapped(board: chess.Board, square: chess.Square) -> bool:
+    """Whether the mover's piece can be won where it stands, and wherever it goes."""
+    if board.is_check() or board.is_pinned(board.turn, square) or not en_prise(board, square) > 1:
+        return False
+    return all(
+        spoils(moved(board, flight), flight.to_square) > value_at(board, flight.to_square)
+        for flight in board.generate_legal_moves(chess.BB_SQUARES[square])
+    )
+
+
 def newly_attacked(board: chess.Board, move: chess.Move) -> list[chess.Square]:
     """The men that a move threatens to win, dearest first."""
     after = moved(board, move)
@@ -234,16 +244,17 @@ class Played:
         return min(balance[ply + 1], max(balance[ply + 2], self._level(ply + 2)))
 
     def _is_gift(self, ply: int) -> bool:
-        """Whether the winner chooses to give up a man that was safe."""
+        """Whether the winner chooses to give up a man that it could have kept."""
         if ply >= len(self.moves) or self.boards[ply].is_check():
             return False
         square = self.moves[ply].to_square
         taken = next((each for each in (ply + 1, ply + 3) if self.victim(each) == square), None)
         if taken is None or self.takes(taken) <= self.takes(ply) or not en_prise(self.boards[ply + 1], square):
             return False
-        board = self.boards[ply]
-        in_danger = (en_prise(board, each) for each in chess.SquareSet(board.occupied_co[self.winner] & ~board.pawns))
-        return self.victim(ply - 1) != self.moves[ply].to_square and not any(in_danger)
+        board, start = self.boards[ply], self.moves[ply].from_square
+        others = chess.SquareSet(board.occupied_co[self.winner] & ~board.pawns & ~chess.BB_SQUARES[start])
+        is_pressed = is_trapped(board, start) or any(en_prise(board, each) for each in others)
+        return self.victim(ply - 1) != square and not is_pressed
 
     def kept(self, ply: int) -> int:
         """What the winner has after its move at `ply`, and still has two moves later unless it gives it away."""

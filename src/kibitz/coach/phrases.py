@@ -158,7 +158,7 @@ _SENTENCES = {
     ("", "resists"): "{move} would have put up more of a fight.",
     ("found", "sacrifice"): "{move} offers {target}, and the sacrifice is sound.",
     ("found", "only win"): "{move} is much stronger than any other move, and leaves {us} well on top.",
-    ("found", "only advantage"): "{move} is the one move that makes the most of {our} position.",
+    ("found", "only advantage"): "{move} is clearly better than any other move, and gives {us} the advantage.",
     ("found", "only defence"): "{move} is the only good move: everything else is clearly worse.",
     ("", "stops mate"): "{move} would have stopped the mate.",
     ("", "takes attacker"): "{move} would have met the threat by taking {target}.",
@@ -216,9 +216,18 @@ def phrase_for(remark: "Remark") -> str:
     return _SENTENCES.get((kind, form)) or frame.replace("DEVICE", _DEVICES[form])
 
 
-def sequel_for(remark: "Remark") -> str:
+def is_device(form: str) -> bool:
+    """Whether a form can be told of any side's move."""
+    return form in _DEVICES
+
+
+def sequel_for(remark: "Remark", first: "Remark") -> str:
     """For a second reason in the same line."""
-    if remark.form not in _DEVICES or remark.played:
+    if remark.form.startswith("only"):
+        return phrase_for(remark).replace("{move}", "it")
+    if not is_device(remark.form) or remark.played or first.form == "sacrifice":
         return phrase_for(remark)
     does = _DEVICES[remark.form]
-    return f"{{lead}} is also {does[3:]}." if does.startswith("is ") else f"{{lead}} also {does}."
+    if remark.key != first.key:
+        return f"{{lead}} {does}."
+    return f"{{key}} is also {does[3:]}." if does.startswith("is ") else f"{{key}} also {does}."

@@ -76,7 +76,7 @@ def _king_attack(case: Contrast) -> Iterator[Finding]:
     if worth < 25 or not case.plies():
         return
     for ply in case.plies():
-        board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
+        board, after = line.boards[ply], line.boards[ply + 1]
         king = {"king": men(board, king_of(board, prey))}
         shield, taken = features.cover(board, prey), line.victim(ply)
         if taken is not None and taken in shield and rank_for(prey, king_of(board, prey)) < 2:
@@ -227,7 +227,11 @@ def _pawn_grab(case: Contrast) -> Iterator[Finding]:
     line, square = case.line, case.line.victim(0)
     if square is None or line.takes(0) > 1 or not case.stays(0) or (line.taken_before or [None])[0] == square:
         return
-    if case.other.fate(square, 0, 2) is None and case.other.boards[0].piece_at(square) and line.balance[line.settled(2)] > 0:
+    if (
+        case.other.fate(square, 0, 2) is None
+        and case.other.boards[0].piece_at(square)
+        and line.balance[line.settled(2)] > 0
+    ):
         yield Finding(motifs.HANGING_PAWN, "grabs", 66, 0, {"target": men(line.boards[0], square)})
 
 
@@ -272,16 +276,15 @@ def _squares(case: Contrast) -> Iterator[Finding]:
 
 
 def _development(case: Contrast) -> Iterator[Finding]:
+    """The better move brings out a piece, and the move played does not."""
     line, side, board = case.line, case.side, case.line.boards[0]
-    waiting = features.undeveloped(board, side)
-    if side == case.start.turn and line.moves and line.moves[0].from_square in waiting and board.fullmove_number <= 18:
-        if (
-            len(features.undeveloped(case.other.boards[0], side))
-            == len(waiting)
-            > len(features.undeveloped(line.boards[1], side))
-        ):
-            roles = {"piece": men(board, line.moves[0].from_square)}
-            yield Finding(motifs.DEVELOPMENT, "develops", 42 + 3 * len(waiting), 0, roles)
+    if side != case.start.turn or not line.moves or board.fullmove_number > 18:
+        return
+    waiting, left, others = (len(features.undeveloped(each, side)) for each in (*line.boards[:2], case.other.boards[0]))
+    if left < waiting == others:
+        yield Finding(
+            motifs.DEVELOPMENT, "develops", 42 + 3 * waiting, 0, {"piece": men(board, line.moves[0].from_square)}
+        )
 
 
 def _king_walk(case: Contrast) -> Iterator[Finding]:

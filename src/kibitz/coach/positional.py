@@ -94,11 +94,7 @@ def _trades(case: Inquiry, played: Played) -> Iterator[Weighed]:
         roles = {"given": men(board, played.moves[ply].from_square), "target": men(board, square)}
         if _count(case.better.boards[case.better.settled(3)], kind) > _count(later, kind):
             ending = "pawn ending" if not later.occupied & ~later.kings & ~later.pawns else "ending"
-            is_simple = (
-                max(force(later, colour) for colour in chess.COLORS) <= _ENDING
-                or kind == chess.QUEEN
-                and max(force(later, colour) for colour in chess.COLORS) <= 13
-            )
+            is_simple = max(force(later, colour) for colour in chess.COLORS) <= (13 if kind == chess.QUEEN else _ENDING)
             if is_simple and without <= 22 and with_it - without > 8:
                 form, worth = f"lost {ending}", 120 + 150 * (ending != "ending")
             elif is_simple and 42 <= without <= 58 and with_it >= 66:
@@ -170,7 +166,9 @@ def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
     if material and len(material[0].line) > _LATE:
         weighed.append((_LATE_PAWN_WORTH, material[0]))
     elif material:
-        heavy = max((each for each in weighed if each[1].motif not in _FLEETING), key=lambda each: each[0], default=None)
+        heavy = max(
+            (each for each in weighed if each[1].motif not in _FLEETING), key=lambda each: each[0], default=None
+        )
         return [*material, heavy[1]] if heavy and heavy[0] > _PAWN_WORTH and case.gap > 2 * _PAWN_WORTH else material
     weighed += _slow_gain(case, case.allowed, worse, case.took, -better.balance[better.settled(12)])
     if not case.took:

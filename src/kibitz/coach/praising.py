@@ -3,9 +3,12 @@
 import chess
 
 from kibitz.coach import motifs
+from kibitz.coach.forcing import forced_gain
 from kibitz.coach.inquiry import Inquiry
-from kibitz.coach.lines import Played, en_prise, last_capture, men, spoils, value_at
-from kibitz.coach.probing import GLANCE, chance_of, mate_in
+from kibitz.coach.lines import Played, en_prise, last_capture, men, moved, play_out, spoils, value_at
+from kibitz.coach.phrases import is_device
+from kibitz.coach.plans import Contrast, findings
+from kibitz.coach.probing import GLANCE, Prober, centipawns, chance_of, mate_in
 from kibitz.coach.reason import Reason
 from kibitz.coach.reviewed import BRILLIANT, GREAT
 from kibitz.coach.tactics import Frame, gain_reasons, mate_reason
@@ -13,6 +16,8 @@ from kibitz.players.protocol import Line
 
 _MOSTLY_MISSED, _RARELY_FOUND = 0.4, 0.2
 """Shares of peers who play the move."""
+_TELLING = 45
+"""What a quiet point must be worth."""
 _ONLY_MOVE = 10
 """Points of win chance that the next best move must lose."""
 _WON_ANYWAY, _SOUND, _WORTH_FINDING = 85, 45, 30
@@ -32,13 +37,26 @@ def _offered(case: Inquiry) -> chess.Square | None:
     return max(fresh, key=lambda each: value_at(after, each))
 
 
-def achievement(board: chess.Board, best: Line, line: Played) -> list[Reason]:
+def achievement(prober: Prober, board: chess.Board, best: Line, line: Played) -> list[Reason]:
     """The mate or the material that the engine's line forces, if any."""
     frame = Frame(board, "found")
     if mate_in(best):
         return [mate_reason(frame, line, mate_in(best))]
-    gain = line.gain()
-    return gain_reasons(frame, line, gain)[:1] if gain and (gain.pawns > 1 or gain.payoff <= 2) else []
+    gain = forced_gain(prober, line, 0, centipawns(best), gap=10_000)
+    return gain_reasons(frame, line, gain)[:1] if gain else []
+
+
+def _point(case: Inquiry, rival: Line) -> list[Reason]:
+    """What a move that wins nothing does, and the next best does not."""
+    other = play_out(moved(case.board, rival.moves[0]), rival.moves[1:])
+    seen = [
+        each for each in findings(Contrast(case.better, other, case.board)) if each.ply == 0 and each.worth >= _TELLING
+    ]
+    told = [each for each in seen if is_device(each.form)]
+    return [
+        Frame(case.board, "found").reason(each.motif, each.form, case.better, max(each.end, 1), men=each.men)
+        for each in sorted(told, key=lambda each: -each.worth)[:1]
+    ]
 
 
 def praise(case: Inquiry, played_by: float) -> tuple[str, list[Reason]] | None:
@@ -56,10 +74,11 @@ def praise(case: Inquiry, played_by: float) -> tuple[str, list[Reason]] | None:
         is_brilliant = offered is not None and chance_of(rival) < _WON_ANYWAY and margin >= _ONLY_MOVE / 2
         if not is_brilliant and margin < _ONLY_MOVE:
             return None
-    frame = Frame(board, "found")
+    frame, won = Frame(board, "found"), achievement(case.prober, board, case.best, case.better)
     if is_brilliant and offered is not None:
         roles = {"target": men(case.after, offered)}
-        sacrifice = frame.reason(motifs.SOUND_SACRIFICE, "sacrifice", case.better, 5, men=roles)
-        return BRILLIANT, [sacrifice, *achievement(board, case.best, case.better)]
+        return BRILLIANT, [frame.reason(motifs.SOUND_SACRIFICE, "sacrifice", case.better, 5, men=roles), *won]
+    if won and won[0].motif == motifs.HANGING and won[0].key == 0:
+        return None  # Taking a loose piece is no feat.
     form = "only win" if now >= 75 else "only advantage" if now >= 60 else "only defence"
-    return GREAT, [*achievement(board, case.best, case.better), frame.reason(motifs.ONLY_MOVE, form, case.better, 3)]
+    return GREAT, [*(won or _point(case, rival)), frame.reason(motifs.ONLY_MOVE, form, case.better, 3)]

@@ -117,7 +117,7 @@ class Reviewer:
         shares = self._predict(board, setting).moves
         best = ask_peers(self._prober, board, shares, best.moves[0], best, GOOD_ENOUGH).recommended
         line, threat = self._prober.followed(board, best), find_threat(self._prober, board, best, 2 * GLANCE)
-        return hints_for(line, next(iter(achievement(board, best, line)), None), threat and threat.reason)
+        return hints_for(line, next(iter(achievement(self._prober, board, best, line)), None), threat and threat.reason)
 
     def review(
         self,

@@ -105,6 +105,11 @@ class MoveReview:
     def explanation(self) -> str | None:
         return plain(self.told().summary) or None
 
+    @property
+    def more(self) -> list[str]:
+        """Further sentences, for those who ask."""
+        return [plain(each) for each in self.told().more]
+
     def stored(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
         values |= {name: values[name] and values[name].stored() for name in _REMARKS}
@@ -120,15 +125,8 @@ class MoveReview:
 
     def to_json(self) -> dict[str, Any]:
         facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in (*_REMARKS, "said")}
-        words = self.told()
-        return facts | {
-            "reasons": [reason.to_json() for reason in self.reasons],
-            "motif": self.motif,
-            "motifs": self.motifs,
-            "better": self.better,
-            "explanation": plain(words.summary) or None,
-            "more": [plain(each) for each in words.more],
-        }
+        worded = {name: getattr(self, name) for name in ("motif", "motifs", "better", "explanation", "more")}
+        return facts | worded | {"reasons": [reason.to_json() for reason in self.reasons]}
 
 
 @dataclass(frozen=True)

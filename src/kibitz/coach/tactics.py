@@ -66,7 +66,9 @@ def _without_device(line: Played, gain: Gain) -> list[Device]:
             return [late]
     if siege := besieged(line, max(last - 2, 0), last):
         return [siege]
-    motif = motifs.HANGING_PAWN if late and late.motif == motifs.HANGING_PAWN and gain.pawns == 1 else motifs.COMBINATION
+    motif = (
+        motifs.HANGING_PAWN if late and late.motif == motifs.HANGING_PAWN and gain.pawns == 1 else motifs.COMBINATION
+    )
     return [Device(motif, "sequence", 0, {}, last)]
 
 

@@ -184,7 +184,9 @@ def told(move: "MoveReview", you: bool) -> Told:
     if move.said:
         return Told([Part(move.said)], peers)
     reasons = [
-        worded(phrases.sequel_for(each), each, you) if index and each.kind == move.reasons[0].kind else each.parts(you)
+        worded(phrases.sequel_for(each, move.reasons[0]), each, you)
+        if index and each.kind == move.reasons[0].kind
+        else each.parts(you)
         for index, each in enumerate(move.reasons)
     ] or [_deep(move)]
     first, others = reasons[:1], reasons[1:]

@@ -17,7 +17,6 @@ from kibitz.coach.batch import review_many
 from kibitz.coach.judging import INACCURACY
 from kibitz.coach.review import NODES
 from kibitz.coach.reviewed import MoveReview, Review
-from kibitz.coach.wording import plain
 from kibitz.errors import FormatError, KibitzError
 from kibitz.files import check_output, streaming, write_text
 from kibitz.formats.pgn.game import Game
@@ -36,8 +35,8 @@ app = typer.Typer()
 def _print_move(move: MoveReview, is_key: bool, in_full: bool) -> None:
     motif = f" ({move.motif})" if move.motif else ""
     out.print(f"{'*' if is_key else ' '} {move.label:<12}{move.quality.title()}{motif}. {advice(move)}")
-    for sentence in move.told().more[:-1] if in_full else []:
-        out.print(f"{'':<14}{plain(sentence)}", style="dim")
+    for sentence in move.more[:-1] if in_full else []:
+        out.print(f"{'':<14}{sentence}", style="dim")
 
 
 def _print(game: Game, review: Review, in_full: bool) -> None:
