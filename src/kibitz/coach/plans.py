@@ -222,6 +222,18 @@ def _threats(case: Contrast) -> Iterator[Finding]:
                     yield Finding(motifs.INITIATIVE, "pin", _faded(55, ply), ply, roles)
 
 
+def _sham_sacrifice(case: Contrast) -> Iterator[Finding]:
+    """A piece is given up, and won back by force at once."""
+    line = case.line
+    if len(line.moves) < 5 or not line.is_retaken(0) or line.balance[2] > -2 or not line.is_forcing(2):
+        return
+    for ply in (2, 4):
+        square = line.victim(ply)
+        if square is not None and line.takes(ply) > 1 and square != line.moves[0].to_square and line.kept(ply) >= -1:
+            yield Finding(motifs.COMBINATION, "wins back", 85, ply, {"target": men(line.boards[ply], square)})
+            return
+
+
 def _pawn_grab(case: Contrast) -> Iterator[Finding]:
     """A pawn that is taken at once and for nothing, though it may not be kept."""
     line, square = case.line, case.line.victim(0)
@@ -311,6 +323,7 @@ def findings(case: Contrast) -> Iterator[Finding]:
         _passed_pawn,
         _structure,
         _threats,
+        _sham_sacrifice,
         _pawn_grab,
         _shut_in,
         _squares,

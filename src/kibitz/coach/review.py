@@ -22,9 +22,9 @@ from kibitz.coach.threats import find_threat
 from kibitz.errors import PositionError
 from kibitz.formats.openings import DEEPEST, opening_at
 from kibitz.formats.pgn.game import Game
+from kibitz.formats.ratings import USUAL_RATING, within_range
 from kibitz.formats.time_control import pool_of, time_control_of
-from kibitz.models.human.model import STRONGEST, WEAKEST, HumanModel, Prediction, Setting
-from kibitz.models.human.person import USUAL_RATING
+from kibitz.models.human.model import HumanModel, Prediction, Setting
 from kibitz.players.control import Control
 from kibitz.players.protocol import Line
 from kibitz.rules.phases import phase_of
@@ -134,7 +134,7 @@ class Reviewer:
         self._prober.forget()
         self._prober.control = control
         known = {colour: (ratings or {}).get(colour) or game.rating(colour) for colour in chess.COLORS}
-        rated = {side: min(max(known[side] or known[not side] or USUAL_RATING, WEAKEST), STRONGEST) for side in known}
+        rated = {side: within_range(known[side] or known[not side] or USUAL_RATING) for side in known}
         lines, board, clocks, moves = self._lines(game, progress), game.start(), [None, None, *game.clocks], []
         if board == chess.Board():
             lines[0] = Line(moves=lines[0].moves, score=_OPENING_EDGE)
