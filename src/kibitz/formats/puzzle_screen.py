@@ -94,7 +94,7 @@ def _read_position(text: Array[U8], at: int, position: Position) -> int:
     while text[at] | _LOWER == _K or text[at] | _LOWER == _Q:
         home = 56 if text[at] & _LOWER else 0
         rook, own = home + 7 if text[at] | _LOWER == _K else home, men.black if home else ~men.black
-        if not has(men.kinds[KING] & own, home + 4) or not has(men.kinds[ROOK] & own, rook):
+        if has(castling, rook) or not has(men.kinds[KING] & own, home + 4) or not has(men.kinds[ROOK] & own, rook):
             return _DOUBT
         castling |= bit(rook)
         at += 1

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 import chess
 
 from kibitz.coach import motifs
-from kibitz.coach.judging import GOOD_ENOUGH
 from kibitz.practice import topics
 from kibitz.practice.exercise import Exercise
 from kibitz.practice.oracle import Oracle, after
 
 NODES = 150_000, 900_000
 """A short search's scores wander by a few points, so an answer that narrowly fails gets a second look."""
-_DOUBTFUL = 12
-_HOLDS_TOO = 8
-"""The points of win chance that a move may lose where the task is only to stay out of trouble."""
+AS_GOOD, _DOUBTFUL = 7, 14
+"""Points of win chance. Strong engines differ by five in a quiet position, and a sound move must not be refused."""
 _CHANCES = {
     motifs.HANGING: "Something is not defended well enough.",
     motifs.FORK: "Look for a fork.",
@@ -52,15 +50,13 @@ class SolvingHint:
     move: str | None = None
 
 
-def is_as_good(
-    oracle: Oracle, board: chess.Board, move: chess.Move, solution: chess.Move, margin: float = GOOD_ENOUGH
-) -> bool:
+def is_as_good(oracle: Oracle, board: chess.Board, move: chess.Move, solution: chess.Move) -> bool:
     """Both are searched from the same position: a search of the next one makes the gap look wider."""
     oracle.forget()
     for nodes in NODES:
         tried, known = oracle.best(board, nodes, [move]), oracle.best(board, nodes, [solution])
         walks_into_mate = tried.score.is_mate() and not tried.mate and not known.score.is_mate()
-        if known.chance - tried.chance < margin and not walks_into_mate:
+        if known.chance - tried.chance < AS_GOOD and not walks_into_mate:
             return True
         if known.chance - tried.chance >= _DOUBTFUL:
             break
@@ -103,8 +99,7 @@ def judge(exercise: Exercise, played: Sequence[chess.Move], move: chess.Move, or
     if exercise.goal == "mate":
         reply = None if not played and move == exercise.mistake else _mating_reply(oracle, board, move)
         return Verdict(reply is not None, reply)
-    margin = _HOLDS_TOO if exercise.goal == "hold" else GOOD_ENOUGH
-    return Verdict(is_as_good(oracle, board, move, rest_of(exercise, played, oracle)[0], margin))
+    return Verdict(is_as_good(oracle, board, move, rest_of(exercise, played, oracle)[0]))
 
 
 def _idea(exercise: Exercise, rest: Sequence[chess.Move], is_first: bool) -> str:

@@ -8,7 +8,7 @@ import { StateTag } from "./parts";
 
 const LEVELS = [
   [0, "First steps"],
-  [1000, "King and pawn"],
+  [1000, "Improver"],
   [1400, "Club player"],
   [1800, "Strong player"],
 ] as const;
