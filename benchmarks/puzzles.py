@@ -61,7 +61,7 @@ def fault_in(exercise, stockfish, limit, oracle):
 
 
 @app.command()
-def soundness(stockfish: str = "stockfish", count: int = 500, nodes: int = 100_000, seed: int = 1):
+def soundness(stockfish: str = "stockfish", count: int = 500, nodes: int = 60_000, seed: int = 1):
     """A random sample of the shipped puzzles."""
     sound, limit = 0, chess.engine.Limit(nodes=nodes, depth=22)
     with chess.engine.SimpleEngine.popen_uci(stockfish) as peer, Workshop() as shop, shop.engine() as engine:
@@ -118,9 +118,8 @@ def importing(rows: int = 5_000_000):
         print(f"{added:,} rows in {done.seconds:.0f} s and {done.megabytes:.0f} MB of memory; {size >> 20} MB on disk")
         with Workshop(home) as shop, shop.library() as library:
             service.next_puzzle(library)
-            print(
-                "next puzzle:", milliseconds(lambda motif: service.next_puzzle(library, motif), [None, "skewer"] * 50)
-            )
+            motifs = [None, "skewer"] * 50  # each change of motif draws a new one
+            print("next puzzle:", milliseconds(lambda motif: service.next_puzzle(library, motif), motifs))
 
 
 @app.command()

@@ -130,6 +130,7 @@ def test_puzzles_fit_the_rating_never_repeat_and_lean_to_what_the_games_miss(sho
     assert 950 < np.mean([card.source["rating"] for card in chosen]) < 1150
     assert sum("fork" in card.source["themes"] for card in chosen) >= 18
     assert service.next_puzzle(library, "mate allowed").task.question.endswith("mate.")
+    assert service.next_puzzle(library) == service.next_puzzle(library)
     with pytest.raises(KibitzError, match="no puzzles on 'outpost'"):
         service.next_puzzle(library, "outpost")
 

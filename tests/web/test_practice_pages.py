@@ -46,8 +46,9 @@ def test_a_first_visit_with_no_games_ends_in_a_solved_puzzle(app, server):
     solve(app, card, lambda uci: app.drag(uci) if len(uci) == 4 else app.type_move(uci))
     app.sees("Your puzzle rating:")
     app.look("puzzle-solved")
-    app.press("Next")
     app.sees("after 1 puzzle")
+    app.press("Next")
+    expect(app.button("Hint")).to_be_visible()
 
 
 def test_a_drill_takes_one_move_at_a_time_survives_a_failure_and_explains(phone, server):

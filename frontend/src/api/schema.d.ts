@@ -3218,8 +3218,6 @@ export interface components {
             cards: number;
             /** Days */
             days: number;
-            /** Games */
-            games: number;
             /** Learnt */
             learnt: number;
             /** Periods */
@@ -3509,7 +3507,6 @@ export interface components {
         };
         /** NextPuzzle */
         NextPuzzle: {
-            standing: components["schemas"]["Standing"];
             task: components["schemas"]["Task"] | null;
             /** Topic */
             topic: string | null;

@@ -84,7 +84,11 @@ def exercise_of(card: Card) -> Exercise:
         goal = "mate"
     elif {"advantage", "crushing"} & set(themes):
         goal = "win"
-    elif topics.HOLDS in themes and {topics.DEFENCE, topics.TEMPTATION} & set(topics.topics_of(themes)):
+    elif (
+        len(line) == 1
+        and topics.HOLDS in themes
+        and {topics.DEFENCE, topics.TEMPTATION} & set(topics.topics_of(themes))
+    ):
         goal = "hold"
     also = _moves(card.answers[1:])
     return Exercise(board=card.board, line=line, goal=goal, also=also, motifs=tuple(topics.topics_of(themes)))

@@ -26,6 +26,7 @@ from kibitz.services.workshop import Workshop
 
 MINED_GAMES = 20
 _LEANED_ON = 3
+_OPEN, _MINED = "open puzzle", "mined games"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,6 @@ class Standing:
 class NextPuzzle:
     task: Task | None
     topic: str | None
-    standing: Standing
 
 
 @dataclass(frozen=True)
@@ -103,13 +103,26 @@ def puzzle_card(
     return None
 
 
+def _left_open(library: Library, person: int, choice: list[str | None]) -> Card | None:
+    """The last puzzle that was set, until it is tried: a reload does not change it."""
+    kept = documents.load(library, _OPEN)
+    card = (
+        cards.find(library, person, kinds.PUZZLE, kept.value["key"])
+        if kept and kept.value["choice"] == choice
+        else None
+    )
+    return card if card and card.due is None and not card.dropped else None
+
+
 def next_puzzle(library: Library, motif: str | None = None, origin: Origin | None = None) -> NextPuzzle:
     """For the user. `motif` may be any of the review's that puzzles can train. Raises KibitzError."""
     person, topic = people.ensure_user(library).id, topics.topic_for(motif) if motif else None
     if motif and not topic:
         raise KibitzError(f"there are no puzzles on {motif!r}; there are on: {', '.join(topics.THEMES)}")
-    card = puzzle_card(library, person, topic, origin)
-    return NextPuzzle(card and task_of(library, card), topic, standing(library, person))
+    with library.writing():
+        card = _left_open(library, person, [topic, origin]) or puzzle_card(library, person, topic, origin)
+        documents.save(library, _OPEN, {"choice": [topic, origin], "key": card and card.key})
+    return NextPuzzle(card and task_of(library, card), topic)
 
 
 def _mine(shop: Workshop, library: Library, game: Game, number: int | None, progress: Progress) -> int:
@@ -127,7 +140,7 @@ def _mine(shop: Workshop, library: Library, game: Game, number: int | None, prog
 def mine_library(shop: Workshop, name: str | None, most: int, progress: Progress) -> Mined:
     """A player's newest games that have not been mined. The puzzles, from both sides' chances, are for the user."""
     with shop.library() as library:
-        person, kept = people.choose(library, name).id, documents.load(library, "mined games")
+        person, kept = people.choose(library, name).id, documents.load(library, _MINED)
         done, found = set(kept.value if kept else ()), 0
         numbers = [row.id for row in games.search(library, Filter(person=person), None) if row.id not in done][:most]
         for index, number in enumerate(numbers):
@@ -137,7 +150,7 @@ def mine_library(shop: Workshop, name: str | None, most: int, progress: Progress
             except NotFoundError:
                 continue
             done.add(number)
-            documents.save(library, "mined games", sorted(done))
+            documents.save(library, _MINED, sorted(done))
     return Mined(len(numbers), found)
 
 

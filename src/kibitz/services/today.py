@@ -69,7 +69,6 @@ class SittingStep:
 
 @dataclass(frozen=True)
 class Growth:
-    games: int
     periods: list[Period]
     rating: skill.Skill
     ratings: list[int]
@@ -234,7 +233,6 @@ def today(library: Library) -> Today:
         cards.counts(library, user.id, time.time()),
     )
     growth = Growth(
-        user.games,
         progress_of(library, user.id),
         skill.overall(skill.results_of(rated), user.rating),
         [each.details["rating"] for each in rated[-_CHARTED:]],

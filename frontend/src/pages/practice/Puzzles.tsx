@@ -42,17 +42,22 @@ export function Puzzles() {
     () => api.post("/api/practice/puzzles/next", undefined, { motif, source: source || null }),
     [motif, source],
   );
+  const { data: standing, reload } = useLoad(() => api.get("/api/practice/puzzles/standing"), [source]);
+  function onMore() {
+    next.reload();
+    reload();
+  }
   return (
     <Loaded load={next}>
-      {({ task, topic, standing }) => {
-        const panels = (
+      {({ task, topic }) => {
+        const panels = standing && (
           <>
             <Choices standing={standing} topic={topic} />
-            <MorePuzzles standing={standing} onMore={next.reload} />
+            <MorePuzzles standing={standing} onMore={onMore} />
           </>
         );
         return task ? (
-          <Solver page="Puzzles" task={task} onNext={next.reload}>
+          <Solver page="Puzzles" task={task} onNext={next.reload} onRecorded={reload}>
             {panels}
           </Solver>
         ) : (

@@ -14,6 +14,8 @@ interface Props {
   page: string;
   task: Schema<"Task">;
   onNext: () => unknown;
+  /** Told when the attempt has gone on record. */
+  onRecorded?: () => void;
   /** Cards for the side panel, under the solver's own. */
   children?: ComponentChildren;
 }
@@ -26,7 +28,7 @@ export function Solver(props: Props) {
   return <Solving key={`${props.task.card}/${props.task.attempts}`} {...props} />;
 }
 
-function Solving({ page, task, onNext, children }: Props) {
+function Solving({ page, task, onNext, onRecorded, children }: Props) {
   const { fen: start, chess960, colour } = task;
   const { preview, board: previewed, show } = usePreview(chess960);
   const solving = useSolving(task, (why) => show(pictureOf(why)));
@@ -36,6 +38,8 @@ function Solving({ page, task, onNext, children }: Props) {
     const timer = setTimeout(() => setArriving(false), LAST_MOVE_DELAY);
     return () => clearTimeout(timer);
   }, []);
+
+  useEffect(() => solving.recorded && onRecorded?.(), [solving.recorded]);
 
   const fen = played.at(-1)?.fen ?? start;
   const hint = solving.hints[solving.hinted - 1];

@@ -13,12 +13,13 @@ const ICONS: Record<Stage, LucideIcon> = {
   puzzles: Puzzle,
 };
 
-function wording(stage: Stage, size: number, topic: string | null): [string, string] {
+function wording(stage: Stage, size: number, { topic, stages }: Plan): [string, string] {
+  const awaitsGames = stages.some((each) => each.stage === "games" && each.done < each.size);
   switch (stage) {
     case "games":
       return [`Review ${counted(size, "new game")}`, "See where each one turned"];
     case "mistakes":
-      return [`Mend ${counted(size, "mistake")}`, "Positions from your own games"];
+      return [`Mend ${awaitsGames ? "up to " : ""}${counted(size, "mistake")}`, "Positions from your own games"];
     case "repertoire":
       return [`Recall ${counted(size, "opening move")}`, "From your repertoire"];
     case "again":
@@ -32,11 +33,11 @@ function wording(stage: Stage, size: number, topic: string | null): [string, str
 }
 
 /** The parts of a sitting. While it is under way, `present` is the one that is being done. */
-export function Stages({ plan: { stages, topic }, present }: { plan: Plan; present?: Stage | null }) {
+export function Stages({ plan, present }: { plan: Plan; present?: Stage | null }) {
   return (
     <ol class={classes("practice-stages", present && "compact")}>
-      {stages.map(({ stage, done, size, minutes }) => {
-        const [title, detail] = wording(stage, size, topic);
+      {plan.stages.map(({ stage, done, size, minutes }) => {
+        const [title, detail] = wording(stage, size, plan);
         const Icon = done >= size ? Check : ICONS[stage];
         return (
           <li key={stage} class={classes(done >= size && "done")} aria-current={stage === present ? "step" : undefined}>

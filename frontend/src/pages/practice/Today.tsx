@@ -24,7 +24,7 @@ export function Today() {
       <Loaded load={today}>
         {({ plan, growth, fen }) => (
           <>
-            <PlanCard plan={plan} fen={fen} hasGames={growth.games > 0} />
+            <PlanCard plan={plan} fen={fen} />
             <Growth growth={growth} />
           </>
         )}
@@ -33,7 +33,7 @@ export function Today() {
   );
 }
 
-function PlanCard({ plan, fen, hasGames }: { plan: Schema<"DayPlan">; fen: string | null; hasGames: boolean }) {
+function PlanCard({ plan, fen }: { plan: Schema<"DayPlan">; fen: string | null }) {
   async function another() {
     await api.post("/api/practice/today/step", { afresh: true });
     navigate("/practice/today");
@@ -48,7 +48,7 @@ function PlanCard({ plan, fen, hasGames }: { plan: Schema<"DayPlan">; fen: strin
             : `Your sitting: about ${left}${plan.is_begun ? " to go" : ""}`}
         </h2>
         <Stages plan={plan} />
-        <div class="row">
+        <div class="row practice-starts">
           {plan.is_over ? (
             <Button size="large" onClick={another}>
               Another sitting
@@ -65,7 +65,7 @@ function PlanCard({ plan, fen, hasGames }: { plan: Schema<"DayPlan">; fen: strin
             Learn an ending
           </Button>
           <Button kind="quiet" icon={Upload} href="/games?import=lichess">
-            {hasGames ? "Import new games" : "Import your games"}
+            Import games
           </Button>
         </div>
       </div>
