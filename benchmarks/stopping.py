@@ -1,7 +1,7 @@
 """How long the app's jobs take to stop: `stopping.py games.pgn NAME`, with many games of that player.
 
-A job can stop whenever it reports its progress, and a search at any time. So each job is stopped at several moments,
-and the profile, which does not search, is run whole to find its longest silence.
+A job can stop whenever it reports its progress, and a search at any time. So reviews are stopped at several moments,
+and the jobs that do not search are run whole, to find their longest silence.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from kibitz.library.filters import Filter
 from kibitz.services.games import import_files
 from kibitz.services.personalising import make_profile
 from kibitz.services.progress import Progress
-from kibitz.services.reviews import review_latest
+from kibitz.services.reviews import review_games, waiting
 from kibitz.services.workshop import Workshop
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -43,22 +43,17 @@ def slowest_stop(shop, work):
     return max(waits)
 
 
-def main():
-    with TemporaryDirectory() as folder, Workshop(Path(folder)) as shop:
-        with shop.library() as library:
-            silence = longest_silence(lambda progress: import_files(library, [arguments.games], progress))
-            person = people.choose(library, arguments.name)
-        print(f"An import: {silence:.2f} s at most")
-        silence = longest_silence(lambda progress: make_profile(shop, person.id, progress))
-        print(f"A profile, with {person.games:,} games stored: {silence:.2f} s at most")
+with TemporaryDirectory() as folder, Workshop(Path(folder)) as shop:
+    with shop.library() as library:
+        silence = longest_silence(lambda progress: import_files(library, [arguments.games], progress))
+        person = people.choose(library, arguments.name)
+        batch = waiting(library, Filter(person=person.id))
+    print(f"An import: {silence:.2f} s at most")
+    silence = longest_silence(lambda progress: make_profile(shop, person.id, progress))
+    print(f"A profile, with {person.games:,} games stored: {silence:.2f} s at most")
 
-        def review(progress):
-            for _ in review_latest(shop, Filter(person=person.id), 20, progress):
-                pass
+    def review(progress):
+        review_games(shop, batch, progress)
 
-        if arguments.stops:
-            print(f"A batch of reviews: {slowest_stop(shop, review):.2f} s, the slowest of {arguments.stops} stops")
-
-
-if __name__ == "__main__":  # reviews start processes, which import this file
-    main()
+    if arguments.stops:
+        print(f"A batch of reviews: {slowest_stop(shop, review):.2f} s, the slowest of {arguments.stops} stops")

@@ -8,6 +8,7 @@ import typer
 
 from kibitz.apps.cli.console import err
 from kibitz.apps.cli.index import commands_in
+from kibitz.apps.loading import loading
 from kibitz.errors import KibitzError
 
 COMMANDS = "kibitz.apps.cli.commands"
@@ -47,7 +48,9 @@ def build(words: Sequence[str] | None = None) -> typer.Typer:
 def main() -> None:
     words = sys.argv[1:] or ["serve"]
     try:
-        build(words)(words, prog_name="kibitz")
+        with loading():
+            app = build(words)
+        app(words, prog_name="kibitz")
     except KibitzError as error:
         err.print(f"error: {error}", style="red")
         sys.exit(1)

@@ -17,6 +17,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from kibitz.apps.cli.progress import compile_progress
+from kibitz.apps.loading import loading
 from kibitz.apps.warming import warm_app
 from kibitz.apps.web.entry import Door, secret_in
 from kibitz.apps.web.guards import LARGEST_REQUEST, Guard
@@ -94,14 +95,13 @@ def _is_worth_logging(record: logging.LogRecord) -> bool:
 
 def serve(shop: Workshop, port: int | None, on_ready: Callable[[str, str], object]) -> None:
     """Until Ctrl-C. Port 0 is any that is free. `on_ready` gets the address to print, and one to open once."""
-    with _listen(port) as listener:
-        door = Door(secret_in(shop.home))
-        app = create_app(shop, door)
+    with _listen(port) as listener, suppress(KeyboardInterrupt):
+        door, address = Door(secret_in(shop.home)), f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
+        on_ready(address + door.secret, address + door.ticket())  # the browser starts while the routes load
+        with loading():
+            app = create_app(shop, door)
         app.state.warming = "Starting"
         threading.Thread(target=_warm, args=[app], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", ws_max_size=LARGEST_REQUEST, timeout_graceful_shutdown=2)
         logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
-        on_ready(address + door.secret, address + door.ticket())
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        uvicorn.Server(config).run([listener])
