@@ -22,6 +22,7 @@ OUTPUT_ARGUMENTS = {
     "backup": "",
     "tune": "",
     "export": "",
+    "sets results": "",
     **{f"train {net}": f"{net}.safetensors" for net in ("zero", "nnue", "classical")},
 }
 GAMES = '[White "First"]\n[Black "Second"]\n[Result "1-0"]\n\n1. e4 e5 1-0\n'

@@ -1,5 +1,6 @@
 """Encodings, compression and the limits of reading."""
 
+import io
 import json
 import resource
 import sys
@@ -72,6 +73,12 @@ def test_escape_sequences_do_not_reach_the_terminal(games):
     for shown in (out, err):
         assert r"\x1b[2J" in shown
         assert shown.replace("\n", "").isprintable()
+
+
+def test_a_name_that_the_output_cannot_hold_is_spelled_out(games, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", narrow := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    games(GAME.format("Réti", "Černý").encode())
+    assert narrow.buffer.getvalue().decode("cp1252").split()[1:4] == ["Réti", "-", r"\u010cerný"]
 
 
 def test_u2028_is_no_line_end():

@@ -3,6 +3,9 @@
 import chess
 import numpy as np
 import pytest
+
+pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[train]")
+
 import torch
 
 from kibitz.formats.pgn.reading import read_games

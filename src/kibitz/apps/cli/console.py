@@ -20,8 +20,9 @@ def printable(text: object) -> str:
 
 class _TextConsole(Console):
     def render_str(self, text: str, **options: Any) -> Text:
-        """Every string that is printed comes through here, also those in tables."""
-        return super().render_str(printable(text), **options)
+        """Every string that is printed comes through here, also those in tables. The output may not be Unicode."""
+        text = printable(text).encode(self.encoding, "backslashreplace").decode(self.encoding)
+        return super().render_str(text, **options)
 
 
 # Names and paths come from users, so nothing printed is read as markup.
