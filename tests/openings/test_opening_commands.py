@@ -112,6 +112,14 @@ def test_what_opponents_of_that_rating_really_played_makes_a_gap_likelier(comman
     assert modern(2000) < 0.1
 
 
+def test_gaps_are_at_the_users_rating_whoever_fills_the_library(command, add, games_file, shop):
+    with shop.library() as library:
+        people.set_user(library, "Zoe", 950)
+    command("import", games_file(["e4 e5"]))
+    add(LINES)
+    assert "At 950" in command("repertoire", "gaps", *WHITE)
+
+
 def test_a_file_in_another_encoding_is_exported_whole_and_nothing_is_overwritten(command, add, tmp_path):
     add("1. e4 {Żółw} e5 2. Nf3 (2. f4) *", *WHITE, "--encoding", "cp1250", encoding="cp1250")
     command("repertoire", "export", path := tmp_path / "out.pgn", *WHITE)

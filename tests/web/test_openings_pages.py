@@ -64,6 +64,12 @@ def test_exploring_and_finding_a_leak(app):
     app.page.get_by_label("Speed").select_option("rapid")
     app.sees("0 games of Ana")
 
+    app.open("/analyse?moves=e2e4")
+    app.page.get_by_role("radio", name="Your library").check()
+    app.sees("4 games")
+    app.page.locator(".openings-moves").get_by_role("button", name="c5", exact=True).click()
+    app.shows(after("e4 c5"))
+
 
 def test_building_a_repertoire(app):
     app.open("/openings/repertoire")
@@ -144,5 +150,7 @@ def test_preparing_for_an_opponent(app, server):
     app.sees("You have no answer to this")
     app.look("briefing")
     assert len(re.findall(rb"/Type\s*/Page\b", app.page.pdf(format="Letter"))) == 1
-    assert "like=" in app.button("Spar against their style").get_attribute("href")
     assert server.api.get("/api/me").json()["person"]["name"] == "Ana"
+    app.press("Spar against their style")
+    expect(app.page).to_have_url(re.compile("/play"))
+    expect(app.page.locator(".layout-board")).to_contain_text("Bo")

@@ -3,6 +3,7 @@ import { Link } from "wouter-preact";
 import { api, type Schema, useLoad } from "@/api";
 import { arrow, type Colour, resultText } from "@/chess";
 import { PersonPicker } from "@/pages/people";
+import { AddToSet } from "@/pages/practice/AddToSet";
 import { addressOf, Button, Card, counted, Loaded, useQuery } from "@/ui";
 import { GameFilters } from "./GameFilters";
 import { LeaksCard } from "./Leaks";
@@ -94,6 +95,9 @@ export function Explorer({ colour }: { colour: Colour }) {
           )}
         </Loaded>
       </Card>
+      <div class="row">
+        <AddToSet fen={line.start} moves={line.position.moves} />
+      </div>
       {found && <LatestGames found={found} filters={filters} ply={line.played.length} />}
     </LineLayout>
   );

@@ -1,7 +1,8 @@
+import { useState } from "preact/hooks";
 import { Link } from "wouter-preact";
 import { api, type Schema, useLoad } from "@/api";
 import { play } from "@/chess";
-import { addressOf, percent } from "@/ui";
+import { addressOf, Button, percent } from "@/ui";
 
 type Move = Schema<"ExploredMove">;
 const MOST_SCORED = 12;
@@ -36,7 +37,9 @@ interface Props {
 /** The moves of one position: how often, how well, how popular, and how good. */
 export function MoveTable({ found, chess960 = false, filters, isStale, onMove }: Props) {
   const { fen } = found;
-  const moves = [...found.moves, ...found.unplayed];
+  const [expanded, setExpanded] = useState<string>();
+  const all = [...found.moves, ...found.unplayed];
+  const moves = expanded === fen ? all : all.slice(0, MOST_SCORED);
   const candidates = moves.slice(0, MOST_SCORED).map((move) => move.uci);
   const scores = useLoad(
     () => api.post("/api/openings/scores", { fen, chess960, candidates }),
@@ -83,6 +86,17 @@ export function MoveTable({ found, chess960 = false, filters, isStale, onMove }:
           </tr>
         ))}
       </tbody>
+      {moves.length < all.length && (
+        <tfoot>
+          <tr>
+            <td colSpan={5}>
+              <Button kind="quiet" size="small" onClick={() => setExpanded(fen)}>
+                Show {all.length - moves.length} more
+              </Button>
+            </td>
+          </tr>
+        </tfoot>
+      )}
     </table>
   );
 }

@@ -22,6 +22,8 @@ LATELY = 20
 COVERED_MOVE = 5
 _CROSSROADS, _MOVES, _LISTED, _TONIGHT = 6, 3, 3, 6
 _STEM_PLIES, _LINE_PLIES, _UNLIKELY = 4, 12, 0.04
+_STILL_PLAYED = 0.15
+"""A mistake that they are less likely to make again is not worth an evening."""
 _REACHABLE, _REACHABLE_WEIGHT, _MOVES_JUDGED = 0.005, 10, 120
 
 
@@ -161,6 +163,7 @@ def brief(
         return _REACHABLE_WEIGHT if flow.share(key_of(board)) >= _REACHABLE else 1
 
     mistakes, weak = leaks_of(habits, judge, progress, _MOVES_JUDGED, interest), weak_lines(habits, 2 * _LISTED)
+    mistakes = [leak for leak in mistakes if theirs(leak.place.board())[chess.Move.from_uci(leak.uci)] >= _STILL_PLAYED]
     mistakes.sort(key=lambda leak: -leak.points * interest(leak.place.board()))
     gaps = flow.gaps(_LISTED) if repertoire.size else []
     unready = [Homework("gap", gap.place, f"You have no answer to this: {one_in(gap.share)}.") for gap in gaps[:2]]

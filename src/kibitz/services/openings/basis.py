@@ -36,7 +36,7 @@ def other(colour: Colour) -> Colour:
 
 
 def owner_of(library: Library) -> Person | None:
-    """Whose the repertoires are."""
+    """Whose games are meant where nobody is named."""
     with suppress(NotFoundError):
         return people.choose(library, None)
     return None
@@ -56,9 +56,10 @@ def setting_of(library: Library, person: Person | None, rating: int | None = Non
 
 @contextmanager
 def peers_of(shop: Workshop, person: Person | None = None, rating: int | None = None) -> Iterator[Peers]:
-    """By default those of the repertoires' owner."""
+    """By default the user's, even if the library's games are all somebody else's."""
     with shop.library() as library:
-        setting = setting_of(library, person or owner_of(library), rating)
+        user = people.user(library)
+        setting = setting_of(library, person or (user if user and user.rating else owner_of(library)), rating)
     with shop.model() as model:
         yield Peers(model, setting)
 
