@@ -52,7 +52,7 @@ def add_line(server, moves):
 def test_exploring_and_finding_a_leak(app):
     app.open("/openings")
     row = app.page.get_by_role("row").filter(has=app.button("e4"))
-    expect(row).to_contain_text(re.compile(r"e4\s*4\s*100%\s*\d+%\s*[+-]\d"))
+    expect(row).to_contain_text(re.compile(r"e4\s*4\s*100%\s*\d+%\s*[+-]?\d\.\d"))
     app.press("e4")
     app.shows(after("e4"))
     app.sees("4 games of Ana with White")

@@ -53,7 +53,7 @@ export function MoveTable({ found, chess960 = false, filters, isStale, onMove }:
         <tr>
           <th>Move</th>
           <th class="number">Games</th>
-          <th>{found.name ? "Score" : "White’s score"}</th>
+          <th>{found.name ? "Score" : "For White"}</th>
           <th class="number" title={`How often players rated ${found.rating} choose it`}>
             Peers
           </th>

@@ -44,7 +44,9 @@ class Slip:
 def score_text(score: Score, turn: chess.Color) -> str:
     """The mover's score as players read it: White's, in pawns."""
     white = score if turn == chess.WHITE else -score
-    return f"#{white.mate()}" if white.is_mate() else f"{(white.score() or 0) / 100:+.2f}"
+    if white.is_mate():
+        return f"#{white.mate()}"
+    return f"{pawns:+.1f}" if (pawns := round((white.score() or 0) / 100, 1)) else "0.0"
 
 
 _REMEMBERED = 20_000
