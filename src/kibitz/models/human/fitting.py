@@ -25,6 +25,7 @@ _HABIT_RIDGE, _TASTE_RIDGE, _NEWTON_STEPS = 20.0, 400.0, 4
 _NOTABLE = 0.002
 """Moves less likely than this, and not played, are left out of the fit."""
 _OPENING_PLIES = 10
+_UNIT = np.float32(UNIT)
 _BLOCK = 1024
 """Positions that are worked on at once."""
 _PREDICTING = 0.7
@@ -108,7 +109,7 @@ def _blocks(evidence: Evidence, habits: Floats, pulse: Pulse) -> Iterator[tuple[
         pulse()
         starts = evidence.starts[first : first + _BLOCK + 1]
         moves = slice(starts[0], starts[-1])
-        features = [habits[moves], evidence.logits[moves], evidence.numbers[moves] / np.float32(UNIT)]
+        features: list[NDArray[Any]] = [habits[moves], evidence.logits[moves], evidence.numbers[moves] / _UNIT]
         yield moves, starts - starts[0], np.column_stack(features)
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from kibitz.errors import FormatError
 from kibitz.evaluation.nnue import net_of
+from kibitz.formats.ratings import USUAL_RATING
 from kibitz.formats.time_control import POOLS, TimeControl
 from kibitz.formats.weights import SHIPPED, load_weights
 from kibitz.models.activations import sigmoid
@@ -24,7 +25,6 @@ from kibitz.models.past import Past
 from kibitz.rules.conversion import decode
 
 KIND, VERSION = "human", 1
-WEAKEST, STRONGEST = 600, 2600
 BATCH = 256
 
 
@@ -32,7 +32,7 @@ BATCH = 256
 class Setting:
     """Who is to move, against whom, with how much time."""
 
-    rating: int = 1500
+    rating: int = USUAL_RATING
     opponent: int | None = None
     pool: str = POOLS[0]
     time_control: TimeControl | None = None

@@ -12,10 +12,9 @@ from kibitz.errors import KibitzError
 from kibitz.formats.names import name_key, unknown_name
 from kibitz.formats.pgn.dates import moment_of
 from kibitz.formats.pgn.game import Game
+from kibitz.formats.ratings import USUAL_RATING
 from kibitz.formats.time_control import POOLS
 from kibitz.models.human.cases import Corpus, gather
-
-USUAL_RATING = 1500
 
 
 @dataclass(frozen=True)
