@@ -1,31 +1,57 @@
 """Compiling ahead of use."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
+from functools import partial
+from operator import call
 
 import chess
 
+from kibitz.coach.batch import cores
 from kibitz.evaluation.classical import explain
+from kibitz.evaluation.nnue import load_net
+from kibitz.evaluation.syzygy.probing import Shelf
+from kibitz.formats.openings import opening_of
 from kibitz.formats.pgn.reading import count_games
+from kibitz.library.replaying import find_in
+from kibitz.parallel import Workers
 from kibitz.players.protocol import Limits
 from kibitz.players.registry import PLAYERS, make_player
 from kibitz.rules.perft import divide
+from kibitz.search.parameters import Parameters
+from kibitz.search.team import Team
 
 
-def _warm_players(names: Iterable[str]) -> None:
-    for name in names:
-        with make_player(name) as player:
-            player.play(chess.Board(PLAYERS[name].start or chess.STARTING_FEN), Limits(nodes=1))
+def _warm_player(name: str) -> None:
+    with make_player(name) as player:
+        player.play(chess.Board(PLAYERS[name].start or chess.STARTING_FEN), Limits(nodes=1))
 
 
-def warm_app() -> None:
-    """What every visit to the app needs. Other players compile when they are chosen."""
-    _warm_players(("human", "engine"))
+def _warm_games() -> None:
     count_games(b"1. e4 *")
+    opening_of(chess.Board(), [chess.Move.from_uci("e2e4")])
+    find_in([], chess.Board())
     explain(chess.Board())
 
 
-def warm_up() -> None:
-    """All but the trainers."""
-    warm_app()
-    _warm_players(name for name, entry in PLAYERS.items() if not entry.needs)
-    divide(chess.Board(), 1)
+def _warm_tablebases() -> None:
+    team = Team(load_net(), 1, 1, Parameters())
+    team.consult(Shelf())
+    team.close()
+
+
+def warm_app() -> None:
+    """What every visit to the app needs, in the order of a first one. Other players compile when they are chosen."""
+    _warm_player("human")
+    _warm_player("engine")
+    _warm_games()
+
+
+def warm_up() -> Iterator[float]:
+    """All but the trainers, on every core. Yields the share that is done."""
+    players = {name: partial(_warm_player, name) for name, entry in PLAYERS.items() if not entry.needs}
+    # The engine's other forms wait a little, so that they find its code translated.
+    tasks: list[Callable[[], object]] = [players.pop("engine"), players.pop("human"), _warm_games]
+    tasks += [partial(divide, chess.Board(), 1), _warm_tablebases, *players.values()]
+    with Workers(min(cores(), len(tasks))) as workers:
+        for done, _ in enumerate(workers.run(call, tasks), 1):
+            yield done / len(tasks)

@@ -7,7 +7,7 @@ import typer
 
 from kibitz.apps.cli.console import out, print_json, warn
 from kibitz.apps.cli.parameters import Depth, Fen, Json, Movetime, Nodes, Spec
-from kibitz.apps.cli.progress import compile_progress
+from kibitz.apps.cli.progress import compile_progress, progress_bar
 
 app = typer.Typer()
 
@@ -119,8 +119,9 @@ def players(
 def warmup() -> None:
     """Compile now what would otherwise be compiled on first use."""
     started = time.monotonic()
-    with compile_progress():
-        from kibitz.apps.warming import warm_up
+    from kibitz.apps.warming import warm_up
 
-        warm_up()
+    with progress_bar("Compiling") as show:
+        for done in warm_up():
+            show(done)
     out.print(f"Ready in {time.monotonic() - started:.1f} s.")
