@@ -57,6 +57,7 @@ def rated_games(random_game):
 @pytest.fixture(scope="session")
 def lc0_file(tmp_path_factory):
     """A small untrained net in Lc0's format."""
+    pytest.importorskip("torch", reason="making a net needs PyTorch")
     from kibitz.models.lc0.file import write_weights
     from kibitz.training.maia.module import Module
 
