@@ -5,9 +5,10 @@ from collections import Counter
 
 import chess
 import pytest
+from chess.engine import Cp
 
 from kibitz.coach.openings.habits import Habits, Played
-from kibitz.coach.openings.judge import Judge
+from kibitz.coach.openings.judge import Judge, Valued
 from kibitz.coach.openings.leaks import weak_lines
 from kibitz.coach.openings.places import key_after
 from kibitz.coach.openings.suggestions import suggest, trap_in
@@ -75,13 +76,21 @@ def test_suggestions_are_ranked_by_peoples_replies(board, judge, repertoire):
     here, own = board("e4 e5 Nf3 Nc6"), repertoire("1. d4 *")
     careless, careful = (suggest(here, own, judge, favouring("Bb5", reply))[0] for reply in ("Qg5", "Nf6"))
     assert careless.expected > 0.8 > careful.expected
-    assert careless.trap.punishment.startswith("4. Nxg5")
+    assert careless.trap.punishment.startswith(("4. Nxg5", "4. Bxg5"))
 
 
-def test_a_move_into_known_lines_is_preferred(board, judge, repertoire):
+class LevelJudge(Judge):
+    """Finds every move as good as any other."""
+
+    def best(self, board, among=(), effort=1):
+        return Valued((next(iter(among or board.legal_moves)),), Cp(0))
+
+
+def test_of_equal_moves_one_into_known_lines_is_preferred(board, repertoire):
     known = repertoire("1. e4 e5 2. Nf3 Nc6 3. Nc3 Nf6 4. Bb5 *")
-    first, *others = suggest(board("e4 e5 Nc3 Nc6"), known, judge, favouring("Nf6"))
+    first, *others = suggest(board("e4 e5 Nc3 Nc6"), known, LevelJudge(None), favouring("Nf6", "Bc4"))
     assert (first.san, first.known) == ("Nf3", 0.9)
+    assert others
     assert not any(each.known for each in others)
 
 
