@@ -68,7 +68,7 @@ function Comment({ study, field, label }: { study: Study; field: "comments" | "s
   if (wordsIn(withWords([], typed.current)) !== stored) typed.current = stored;
   return (
     <textarea
-      rows={field === "starting" ? 1 : 3}
+      rows={field === "starting" ? 1 : 2}
       aria-label={label}
       placeholder={label}
       value={typed.current}

@@ -35,6 +35,7 @@ function Desk({ analysis }: { analysis: Analysis }) {
   useStudyAddress(study);
   const [isCoaching, setCoaching] = useStored("coach on", true);
   const [panel, setPanel] = useStored<"peers" | "explorer">("analysis panel", "peers");
+  const [showsNotes, setShowsNotes] = useStored("notes open", true);
   const [engine, peers] = [useEngine(study), usePeers(study)];
   const [explanation, threat] = [useExplanation(study, isCoaching), useThreat(study)];
   const { fen: start, moves } = study.position();
@@ -80,7 +81,10 @@ function Desk({ analysis }: { analysis: Analysis }) {
         <MoveList study={study} />
         {!explanation.preview && <AsideBar study={study} />}
         <EditBar study={study} />
-        <Annotator study={study} />
+        <details open={showsNotes} onToggle={({ currentTarget }) => setShowsNotes(currentTarget.open)}>
+          <summary>Comment and glyphs</summary>
+          <Annotator study={study} />
+        </details>
       </Card>
     </BoardLayout>
   );

@@ -79,18 +79,13 @@ export function Tools({ analysis, opening }: { analysis: Analysis; opening?: str
           />
           <span class="grow" />
           <SaveState saver={saver} />
+          <Button kind="quiet" size="small" icon={Copy} label="Copy the FEN" onClick={copyFen} />
         </div>
         <div class="row nowrap tight">
           {" "}
           <p class="dim small ellipsis grow" title={opening ?? undefined}>
             {opening ?? (study.root.fen === START ? "From the start" : "From a position")}
           </p>
-          <AddToSet
-            {...study.position()}
-            line={lineFrom(study.node)
-              .slice(1)
-              .map(({ uci }) => uci)}
-          />
         </div>
       </div>
       <div class="analyse-buttons">
@@ -148,9 +143,12 @@ export function Tools({ analysis, opening }: { analysis: Analysis; opening?: str
         >
           Games
         </Button>
-        <Button kind="quiet" icon={Copy} title={fen} onClick={copyFen}>
-          Copy FEN
-        </Button>
+        <AddToSet
+          {...study.position()}
+          line={lineFrom(study.node)
+            .slice(1)
+            .map(({ uci }) => uci)}
+        />
       </div>
       {dialog === "paste" && <PasteDialog text={pasted} onClose={close} />}
       {dialog === "drafts" && <DraftsDialog current={saver.place.value.key} onClose={close} />}
