@@ -74,7 +74,7 @@ def fought_out(engine, boards, side, nodes):
     return 99 if board.is_checkmate() and board.turn != side else max(lasting or leads or [balance(board, side)])
 
 
-def main(file: Path, stockfish: str = "stockfish", nodes: int = 20_000, most: int = 10_000, show: bool = False):
+def main(file: Path, stockfish: str = "stockfish", nodes: int = 50_000, most: int = 10_000, show: bool = False):
     tally, gains = Counter(), []
     for review in map(json.loads, file.read_text("utf-8").splitlines()):
         for earlier, move in zip([None, *review["moves"]], review["moves"], strict=False):
@@ -97,7 +97,7 @@ def main(file: Path, stockfish: str = "stockfish", nodes: int = 20_000, most: in
                     gains.append((text, boards, side, said))
                 elif TAKEN.search(text):
                     gains.append((text, boards, side, abs(balance(boards[-1], side) - balance(boards[-2], side))))
-                elif re.search(r"mate in \w+:", text):
+                elif re.search(r"mate in \w+:|a forced mate", text):
                     gains.append((text, boards, side, None))
             for text, boards in told:
                 tally["named"] += len(PLACED.findall(text))
@@ -110,7 +110,7 @@ def main(file: Path, stockfish: str = "stockfish", nodes: int = 20_000, most: in
     with chess.engine.SimpleEngine.popen_uci(stockfish, timeout=120) as engine:
         for text, boards, side, said in gains[:most]:
             if said is None:
-                score = engine.analyse(boards[1], chess.engine.Limit(nodes=20 * nodes))["score"].pov(side)
+                score = engine.analyse(boards[1], chess.engine.Limit(nodes=10 * nodes))["score"].pov(side)
                 tally.update(["mates", *["mates hold"] * (score > chess.engine.Mate(99))])
                 continue
             short = balance(boards[-1], side) - fought_out(engine, boards, side, nodes)

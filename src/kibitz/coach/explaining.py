@@ -98,7 +98,8 @@ def _allowed(case: Inquiry, gain: Gain, since: chess.Board | None = None) -> lis
     if first.form == "hanging" and first.key == 1 and gain.payoff == 0:
         # These say the cause in the same breath.
         form = {motifs.UNGUARDED: "unguarded", motifs.OPENED_LINE: "unblocked"}.get(cause[0].motif if cause else "")
-        was_loose = not is_defended(case.board, chess.parse_square(first.men["target"][0][-2:]))
+        square = chess.parse_square(first.men["target"][0][-2:])
+        was_loose = case.board.color_at(square) == case.board.turn and not is_defended(case.board, square)
         if form:
             first = replace(first, form=form, men=first.men | {"guard": cause[0].men["guard"]})
         elif was_loose:

@@ -40,7 +40,7 @@ _DEVICES = {
     "decoy": "lures {target.short} to {square}, and {then} follows",
     "interference": "cuts {guard} off from {target}",
     "forced interference": "forces a block that cuts {guard} off from {target}",
-    "in-between": "comes first, and only then {then}",
+    "in-between": "is an in-between move, before {then} takes back",
     "promotion": "promotes",
     "seventh rank": "puts the pawn one step from promoting",
     "siege": "attacks {target}, which falls after {rest}",
@@ -55,11 +55,12 @@ _DEVICES = {
     "isolates": "leaves an isolated pawn on {target.at} after {next}",
     "drives away": "gains time by driving {target} away",
     "attacks": "takes the initiative by attacking {target}",
-    "shuts in": "leaves {target} with hardly a move",
+    "shuts in": "leaves {target} with hardly a safe move",
     "pawn break": "strikes at the centre",
     "takes centre": "gains space in the centre",
     "outpost": "puts the knight on an outpost where no pawn can attack it",
     "seventh": "brings the rook to the seventh rank",
+    "second": "brings the rook to the second rank",
     "open file": "puts the rook on the open {piece.file}",
     "invades": "brings the {piece.kind} into the enemy's half",
     "activates": "gives {piece} a more active post",
@@ -85,6 +86,8 @@ _IDEAS_ALONE = {
 }
 """Where the gain is not a plain count of men, as when a pawn promotes."""
 
+_COUNTED_MATE = 4
+"""Moves. Where the search finds a longer mate, there may be a shorter one."""
 _MATES = {
     "allowed": "{move} allows MATE: {line}.",
     "missed": "There was MATE: {line}.",
@@ -126,8 +129,8 @@ _SENTENCES = {
     ("missed", "zugzwang"): "{upto} would have put {they} in zugzwang: any move makes the position worse.",
     ("allowed", "too few defenders"): "{move} loses {material} to {line}: {target} has too few defenders.",
     ("missed", "too few defenders"): "{target} had too few defenders, and {line} would have won {material}.",
-    ("allowed", "wins back"): "{move} allows the combination {line}, which gives up a piece only to take {target}.",
-    ("missed", "wins back"): "There was a combination: {line}, giving up a piece only to take {target}.",
+    ("allowed", "wins back"): "{move} allows the combination {line}, which gives up a piece but gets {target} for it.",
+    ("missed", "wins back"): "There was a combination: {line} gives up a piece but gets {target} for it.",
     ("allowed", "slow"): "{move} is likely to cost {material} in the end, as in {line}.",
     ("missed", "slow"): "{move} was likely to win {material} in the end, as in {line}.",
     ("missed", "free"): "{target} had no defender, and {move} would have taken it.",
@@ -209,6 +212,8 @@ IDEAS = {
 def phrase_for(remark: "Remark") -> str:
     kind, form = "ignored" if remark.played else getattr(remark, "kind", ""), remark.form
     if form in ("mate", "back rank"):
+        if remark.number > _COUNTED_MATE or not remark.line[-1].endswith("#"):
+            return _MATES[kind].replace("MATE: {line}", "a forced mate, starting with {key}")
         return _MATES[kind].replace("MATE", "mate in {number}" if form == "mate" else "a back-rank mate in {number}")
     frame = (_GAINS if remark.won else _IDEAS_ALONE)[kind] if kind else ""
     if form == "sequence" and (remark.played or not remark.won):

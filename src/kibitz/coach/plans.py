@@ -16,6 +16,7 @@ from kibitz.coach.lines import Played, en_prise, men, newly_attacked, threatened
 
 _NEAR = 5
 """Plies in which a plan must show."""
+_MIDDLE = chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E | chess.BB_FILE_F
 _FADING = 0.8
 """What is left of a reason's worth for each move that it takes to show."""
 
@@ -130,7 +131,8 @@ def _castling(case: Contrast) -> Iterator[Finding]:
     if not line.boards[0].has_castling_rights(prey) or any(map(is_stranded, case.other.boards[:7])):
         return
     for ply in case.plies(3):
-        if ply + 2 < len(line.boards) and is_stranded(line.boards[ply + 2]) and line.is_check(ply):
+        could_castle = line.boards[ply].has_castling_rights(prey) and line.is_check(ply)
+        if could_castle and ply + 2 < len(line.boards) and is_stranded(line.boards[ply + 2]):
             king = men(line.boards[ply], king_of(line.boards[ply], prey))
             worth = 70 if line.boards[ply + 2].pieces_mask(chess.QUEEN, case.side) else 48
             worth += max(case.edge(lambda board: features.king_danger(board, prey)), 0) / 2
@@ -268,7 +270,10 @@ def _squares(case: Contrast) -> Iterator[Finding]:
             continue
         roles, rank = {"piece": men(after, square)}, rank_for(side, square)
         if kind == chess.PAWN and chess.square_file(square) in (2, 3, 4, 5) and not line.takes(ply):
-            if after.attacks_mask(square) & after.pieces_mask(chess.PAWN, not side) and force(board, side) > 13:
+            if (
+                after.attacks_mask(square) & after.pieces_mask(chess.PAWN, not side) & _MIDDLE
+                and force(board, side) > 13
+            ):
                 yield Finding(motifs.CENTRE, "pawn break", _faded(52, 2 * ply), ply, roles)
             elif chess.square_file(square) in (3, 4) and rank in (3, 4) and force(board, side) > 13 and case.stays(ply):
                 yield Finding(motifs.CENTRE, "takes centre", _faded(48, 2 * ply), ply, roles)
@@ -278,7 +283,7 @@ def _squares(case: Contrast) -> Iterator[Finding]:
         if kind == chess.KNIGHT and features.is_outpost(after, side, square):
             yield Finding(motifs.OUTPOST, "outpost", _faded(70, ply), ply, roles)
         elif kind == chess.ROOK and rank == 6 and rank_for(side, move.from_square) != 6:
-            yield Finding(motifs.OPEN_FILE, "seventh", _faded(70, ply), ply, roles)
+            yield Finding(motifs.OPEN_FILE, "seventh" if side else "second", _faded(70, ply), ply, roles)
         elif kind == chess.ROOK and features.is_open(after, square) and not features.is_open(board, move.from_square):
             yield Finding(motifs.OPEN_FILE, "open file", _faded(48, 2 * ply), ply, roles)
         elif rank >= 4 > rank_for(side, move.from_square) and not line.takes(ply) and (kind != chess.QUEEN or rank > 4):

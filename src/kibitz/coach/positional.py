@@ -12,7 +12,7 @@ from kibitz.coach.lines import Played, men, traded, value_at
 from kibitz.coach.plans import Contrast, Finding, findings
 from kibitz.coach.probing import centipawns
 from kibitz.coach.reason import Reason
-from kibitz.coach.tactics import Frame
+from kibitz.coach.tactics import Frame, devices_of
 
 _LEAST, _PER_POINT = 26, 0.9
 """A reason must be worth this much, and this much more for each point of win chance that was lost."""
@@ -24,6 +24,16 @@ _LATE, _LATE_PAWN_WORTH = 5, 80
 """A pawn that takes more plies than this to win is one reason among others."""
 _FLEETING = motifs.INITIATIVE, motifs.TEMPO, motifs.HANGING_PAWN
 """These only say again how the pawn is won."""
+_DEVICES = (
+    motifs.FORK,
+    motifs.PIN,
+    motifs.SKEWER,
+    motifs.DISCOVERY,
+    motifs.DOUBLE_ATTACK,
+    motifs.OVERLOAD,
+    motifs.DEFENDER,
+    motifs.DEFLECTION,
+)
 _ENDING = 8
 """The most that a side's pieces are worth, in pawns, in a simple ending."""
 
@@ -123,7 +133,7 @@ def _misplaced(case: Inquiry) -> Iterator[Weighed]:
     if move.from_square in features.pieces_of(board, side):
         before, now = features.freedom(board, move.from_square), features.freedom(after, move.to_square)
         is_back = rank_for(side, move.to_square) < rank_for(side, move.from_square)
-        if before - now >= 2 and now <= value_at(after, move.to_square) and (is_back or now <= 2):
+        if before - now >= 2 and now <= min(value_at(after, move.to_square), 4) and (is_back or now <= 2):
             yield (
                 40 + 3 * (before - now),
                 _own_fault(case, motifs.ACTIVITY, "passive", piece=men(after, move.to_square)),
@@ -141,6 +151,17 @@ def _misplaced(case: Inquiry) -> Iterator[Weighed]:
 def _told(frame: Frame, line: Played, found: Finding) -> Weighed:
     reason = frame.reason(found.motif, found.form, line, max(found.end, found.ply + 1), found.ply, men=found.men)
     return found.worth, reason
+
+
+def _bare_device(frame: Frame, line: Played, owed: int) -> Iterator[Weighed]:
+    """A device that is there on the board, though there is a defence that keeps the material at another cost."""
+    gain = line.gain(owed)
+    device = devices_of(line, gain)[0] if gain else None
+    if device and device.ply <= 2 and device.motif in _DEVICES and line.is_forcing(0):
+        yield (
+            85 - 8 * device.ply,
+            frame.reason(device.motif, device.form, line, device.ply + 3, device.ply, men=device.men),
+        )
 
 
 def _slow_gain(case: Inquiry, frame: Frame, line: Played, owed: int, other: int) -> Iterator[Weighed]:
@@ -171,7 +192,9 @@ def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
         )
         return [*material, heavy[1]] if heavy and heavy[0] > _PAWN_WORTH and case.gap > 2 * _PAWN_WORTH else material
     weighed += _slow_gain(case, case.allowed, worse, case.took, -better.balance[better.settled(12)])
+    weighed += _bare_device(case.allowed, worse, case.took)
     if not case.took:
+        weighed += _bare_device(case.missed, better, 0)
         weighed += _slow_gain(case, case.missed, better, 0, -worse.balance[worse.settled(12)])
     least = _LEAST + _PER_POINT * (case.chances[0] - case.chances[1])
     ranked = sorted((each for each in weighed if each[0] >= least or each[1] in material), key=lambda each: -each[0])

@@ -106,7 +106,9 @@ def failed_defence(
         sans = [*frame.before, *whole.sans(ply + 1 + 2 * mate_in(answer))]
         return Remark(form="defence is mated", fen=reason.fen, line=sans, key=reason.key + 2)
     gain = whole.gain(0 if reason.missed else case.took, latest=ply + 4)
-    if not gain or gain.payoff < ply + 2 or any(each.promotion for each in whole.moves[: gain.end]):
+    if not gain or any(each.promotion for each in whole.moves[: gain.end]):
+        return None
+    if gain.payoff != ply + 2 and not (gain.payoff == ply + 4 and whole.is_check(ply + 2)):
         return None
     won, given = traded(case.board, whole.boards[gain.end], whole.winner)
     sans = [*frame.before, *whole.sans(gain.end)]

@@ -105,7 +105,7 @@ class Reviewer:
     def threat(self, board: chess.Board) -> Reason | None:
         """What the opponent would do if the mover passed, if that mates or wins material. Raises PositionError."""
         self._begin(board)
-        found = find_threat(self._prober, board, self.line(board, 5 * GLANCE), 5 * GLANCE)
+        found = find_threat(self._prober, board, self.line(board, 5 * GLANCE), 5 * GLANCE, in_full=True)
         return found and found.reason
 
     def hints(self, board: chess.Board, setting: Setting = _ANYONE) -> list[Hint]:
@@ -116,7 +116,10 @@ class Reviewer:
             return []
         shares = self._predict(board, setting).moves
         best = ask_peers(self._prober, board, shares, best.moves[0], best, GOOD_ENOUGH).recommended
-        line, threat = self._prober.followed(board, best), find_threat(self._prober, board, best, 2 * GLANCE)
+        line, threat = (
+            self._prober.followed(board, best),
+            find_threat(self._prober, board, best, 2 * GLANCE, in_full=True),
+        )
         return hints_for(line, next(iter(achievement(self._prober, board, best, line)), None), threat and threat.reason)
 
     def review(

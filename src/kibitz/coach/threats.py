@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import chess
 
+from kibitz.coach.forcing import is_forced
 from kibitz.coach.lines import Gain, Played, play_out
 from kibitz.coach.probing import Prober, after_move, centipawns, mate_in
 from kibitz.coach.reason import Reason
@@ -23,8 +24,10 @@ class Threat:
     """None for a mate."""
 
 
-def find_threat(prober: Prober, board: chess.Board, best: Line, nodes: float) -> Threat | None:
-    """Mate or a forced gain of material. `best` is the engine's line on `board`."""
+def find_threat(
+    prober: Prober, board: chess.Board, best: Line, nodes: float, *, in_full: bool = False
+) -> Threat | None:
+    """Mate or a gain of material. `best` is the engine's line on `board`. `in_full` also tries other defences."""
     if board.is_check() or not best.moves:
         return None
     after, frame = after_move(board, chess.Move.null()), Frame(board, "threat", ("--",))
@@ -36,4 +39,8 @@ def find_threat(prober: Prober, board: chess.Board, best: Line, nodes: float) ->
         return None
     line = play_out(after, found.moves)
     gain = line.gain(quiet_moves=0, latest=4)
-    return Threat(gain_reasons(frame, line, gain)[0], line, gain) if gain else None
+    if not gain or (
+        in_full and not is_forced(prober, line, gain, centipawns(found), centipawns(found) + centipawns(best))
+    ):
+        return None
+    return Threat(gain_reasons(frame, line, gain)[0], line, gain)

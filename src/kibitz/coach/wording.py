@@ -167,7 +167,7 @@ def sentence(remark: "Remark", you: bool) -> list[Part]:
 
 def _deep(move: "MoveReview") -> list[Part]:
     line = _moves(move.fen, [move.san, *(move.refutation or [])], 0, _LONGEST_DEEP_LINE)
-    return [Part("The reason is deep, with no simple tactic behind it: the engine expects "), *line, Part(".")]
+    return [Part("The reason is deep: the engine expects "), *line, Part(".")]
 
 
 def peers_sentence(move: "MoveReview", rating: int | None) -> str:
