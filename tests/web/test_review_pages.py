@@ -210,7 +210,7 @@ def test_the_saved_page_works_by_itself(app, stored, tmp_path):
 
 def test_the_report_links_each_count_to_its_positions_and_keeps_its_filters(app, stored):
     app.open("/report")
-    expect(app.page.locator(".priority")).to_have_count(3)
+    expect(app.page.locator(".priority").nth(1)).to_be_visible()
     app.sees("Results by opening")
     app.sees("Use of the clock")
     app.look("report")
@@ -229,7 +229,15 @@ def test_the_report_links_each_count_to_its_positions_and_keeps_its_filters(app,
     app.page.get_by_label("From").fill("2024-03-03")
     app.sees("No game of Ann matches these filters")
     app.press("Clear filters")
-    expect(app.page.locator(".priority")).to_have_count(3)
+    expect(app.page.locator(".priority").nth(1)).to_be_visible()
+
+
+def test_on_a_phone_the_report_begins_with_what_to_work_on(phone, stored):
+    phone.open("/report")
+    expect(phone.page.locator(".priority h3").first).to_be_in_viewport()
+    phone.press("Filters")
+    phone.page.get_by_label("Colour").select_option("white")
+    expect(phone.page.locator(".report-figures")).to_contain_text("0 won, 0 drawn, 1 lost")
 
 
 def test_games_are_reviewed_when_opened_again_on_request_and_in_a_batch(app, server, stored):

@@ -1,5 +1,7 @@
+import { ListFilter } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { PersonPicker } from "@/pages/people";
-import { Button, Field, Select, useQuery } from "@/ui";
+import { Button, classes, Field, Select, useQuery } from "@/ui";
 
 const COLOURS = [
   ["", "Both colours"],
@@ -41,13 +43,17 @@ function DateField({ label, name }: { label: string; name: "since" | "until" }) 
 export function Filters({ person }: { person?: number }) {
   const [{ colour = "", speed = "" }, setQuery] = useQuery();
   const { scope, isFiltered } = useScope();
+  const [isOpen, setOpen] = useState(isFiltered);
   return (
-    <div class="report-filters no-print">
+    <div class={classes("report-filters no-print", !isOpen && "folded")}>
       <PersonPicker
         label="Player"
         value={scope.person ?? person ?? null}
         onChange={({ id }) => setQuery({ person: id })}
       />
+      <Button class="phone-only" icon={ListFilter} pressed={isOpen} onClick={() => setOpen(!isOpen)} repeat>
+        Filters
+      </Button>
       <Field label="Colour">
         <Select<string> value={colour} options={COLOURS} onChange={(colour) => setQuery({ colour })} />
       </Field>
