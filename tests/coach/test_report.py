@@ -94,6 +94,11 @@ def test_the_report_leads_with_what_costs_most_and_keeps_missed_apart_from_allow
     assert sum(each.mistakes for each in report.themes) == report.overall.mistakes == 6  # the opponent's is not counted
 
 
+def test_what_recurs_comes_before_one_costly_accident():
+    report = report_on(played(3, {4: fault(0, "skewer")}), *(played(each, {4: fault(30, "pin")}) for each in (2, 1)))
+    assert [each.title for each in report.priorities] == ["Pin allowed", "Skewer allowed"]
+
+
 def test_a_chance_that_stays_open_is_one_lesson():
     again = {4: fault(20, "fork", "missed"), 5: fault(50, "fork"), 6: fault(20, "fork", "missed", repeats=4)}
     report = report_on(played(1, again))

@@ -54,6 +54,10 @@ class _Candidate:
     mistakes: list[Turn]
     points: float
 
+    @property
+    def games(self) -> int:
+        return len({turn.played.number for turn in self.mistakes})
+
 
 def _themes(turns: list[Turn]) -> Iterator[_Candidate]:
     for subject, mistakes in by_subject(turns).items():
@@ -82,12 +86,15 @@ def _change(games: list[Played], mistakes: list[Turn]) -> tuple[float | None, fl
     return round((len(mistakes) - later) / (len(games) - len(newer)), 2), round(later / len(newer), 2)
 
 
+def _rank(each: _Candidate) -> tuple[bool, bool, float]:
+    """What happened in one game only may be an accident, and a deep mistake has no name that can be trained."""
+    return each.by == "theme" and not each.motif, each.games == 1, -each.points
+
+
 def priorities_of(games: list[Played]) -> list[Priority]:
-    """From games that are newest first. What has no name that can be trained comes only where nothing else does."""
+    """From games that are newest first."""
     turns = [turn for played in games for turn in played.turns]
-    candidates = sorted(
-        [*_themes(turns), *_habits(turns)], key=lambda each: (each.by == "theme" and not each.motif, -each.points)
-    )
+    candidates = sorted([*_themes(turns), *_habits(turns)], key=_rank)
     found: list[Priority] = []
     for each in candidates[:PRIORITIES]:
         # The best example is costly, plain to the player's peers, and not shown already.
@@ -104,7 +111,7 @@ def priorities_of(games: list[Played]) -> list[Priority]:
                 name=each.name,
                 motif=each.motif,
                 mistakes=len(each.mistakes),
-                games=len({turn.played.number for turn in each.mistakes}),
+                games=each.games,
                 points=each.points,
                 avoided=round(fmean(turn.move.avoided for turn in each.mistakes), 3),
                 earlier=earlier,
