@@ -30,6 +30,7 @@ SAVED = {
     "no header": "\n".join(ROWS).encode(),
     "other headings": CLEAN.replace("PuzzleId,FEN,Moves", "Puzzle ID, fen, MOVES").encode(),
     "formatted numbers": CLEAN.replace("1650", '"1,650"').replace("905", "905.0").encode(),
+    "scientific": CLEAN.replace("1650", "1.65E+03").encode(),
     "other order": "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()).encode(),
     "old line ends": CLEAN.replace("\n", "\r").encode(),
     "packed": gzip.compress(CLEAN.encode()),

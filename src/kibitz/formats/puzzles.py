@@ -33,6 +33,7 @@ _TITLE_LINES = 50
 _FEN_SHAPE = re.compile(r"(?:[\w]{1,8}/){7}\w{1,8}\s")
 # Ratings are whole numbers, so a mark before three digits can only group thousands.
 _RATING = re.compile(r"(\d{1,2}[.,'\u2019\s]\d{3}|\d{1,4})(?:[.,]\d{1,2})?")
+_SCIENTIFIC = re.compile(r"[1-9](?:[.,][0-9]+)?[eE]\+?0*[23]")
 _FORMULA = "=", "+", "-", "@"
 
 OnFault = Callable[[FormatError], object]
@@ -138,6 +139,8 @@ def _rating(text: str) -> int | None:
         return int(text)
     if found := _RATING.fullmatch(text):
         return int(re.sub(r"\D", "", found[1]))
+    if _SCIENTIFIC.fullmatch(text):
+        return round(float(text.replace(",", ".")))
     if text:
         raise FormatError(f"the rating {text[:20]!r} is not a number")
     return None
