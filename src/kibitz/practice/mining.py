@@ -76,27 +76,27 @@ def cashes_in(start: chess.Board, line: Sequence[chess.Move]) -> bool:
 
 
 def _advantage(oracle: Oracle, start: chess.Board, best: Opinion, nodes: int) -> tuple[chess.Move, ...] | None:
+    """It ends at the first gain that the opponent does not answer with a capture, or else at the last gain."""
     board, line = start.copy(), list[chess.Move]()
+    gained: tuple[chess.Move, ...] | None = None
     while len(line) < 2 * LONGEST and len(best.moves) > 1:
-        if best.chance < WINNING or best.mate or board.is_repetition(2):
-            return None  # looking further ahead has changed the verdict
-        if _margin(oracle, board, best, nodes) < (LATER_MARGIN if line else FIRST_MARGIN):
-            # There are often two ways to collect what the earlier moves have won. Either will be accepted.
-            if line and not cashes_in(start, line[:-1]) and cashes_in(start, [*line, best.moves[0]]):
-                return (*line, best.moves[0])
+        gains = cashes_in(start, [*line, best.moves[0]])
+        # There are often two ways to collect what the earlier moves have won. Either will be accepted.
+        is_collecting = gains and bool(line) and not gained
+        if not is_collecting and _margin(oracle, board, best, nodes) < (LATER_MARGIN if line else FIRST_MARGIN):
             break
         line += best.moves[:2]
         board.push(line[-2])
+        is_answered = board.is_capture(line[-1])
         board.push(line[-1])
-        best = oracle.best(board, nodes)
-    if not line or best.chance < WINNING:
-        return None
-    for length in range(len(line) - 1, 0, -2):
-        if cashes_in(start, line[:length]):
-            return tuple(line[:length])
+        gained, best = tuple(line[:-1]) if gains else gained, oracle.best(board, nodes)
+        if best.chance < WINNING or (best.mate and not gained) or board.is_repetition(2):
+            return None  # looking further ahead has changed the verdict
+        if is_collecting or (gains and not is_answered):
+            break
     # Among pawns alone, the gain is a pawn that cannot be stopped, and may be many moves away.
     is_pawn_ending = start.occupied == start.kings | start.pawns
-    return tuple(line[:-1]) if is_pawn_ending and len(line) > 2 and best.chance > WINNING + 10 else None
+    return gained or (tuple(line[:-1]) if is_pawn_ending and len(line) > 2 and best.chance > WINNING + 10 else None)
 
 
 def attack(oracle: Oracle, board: chess.Board, nodes: int) -> Find | None:

@@ -67,7 +67,7 @@ def _mating_reply(oracle: Oracle, board: chess.Board, move: chess.Move) -> chess
     """The longest defence, if the move forces mate."""
     oracle.forget()
     later = after(board, [move])
-    if later.is_repetition(2):  # going round in a circle would otherwise always be right
+    if later.is_repetition(3):
         return None
     defence = oracle.best(later, NODES[0])
     if not defence.score.is_mate() and defence.chance < 10:

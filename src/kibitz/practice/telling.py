@@ -81,10 +81,14 @@ def about_mistake(mistake: MoveReview) -> list[Saying]:
     return [Saying(mistake.fen, opening + mistake.told(you=True).summary)]
 
 
-def about_threat(board: chess.Board, threat: Reason | None) -> list[Saying]:
-    if threat is None:
-        return [said(board, "Any other move leaves you in trouble.")]
-    return [Saying(threat.fen, threat.parts(you=True), [], threat.squares, threat.arrows)]
+def about_threat(oracle: Oracle, board: chess.Board, threat: Reason | None) -> list[Saying]:
+    """Where the review has no name for the threat, its line is shown."""
+    if threat:
+        return [Saying(threat.fen, threat.parts(you=True), [], threat.squares, threat.arrows)]
+    if not (danger := oracle.threat(board, _NODES)) or not danger.moves:
+        return []
+    line = chess.Move.null(), *danger.moves[:_SHOWN_PLIES]
+    return [Saying(board.fen(), [Part("The threat was "), *clickable(board, line, 1), Part(".")])]
 
 
 def about_temptation(oracle: Oracle, model: HumanModel, board: chess.Board) -> list[Saying]:

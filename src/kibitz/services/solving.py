@@ -205,8 +205,8 @@ def _sayings(shop: Workshop, card: Card, exercise: Exercise) -> list[Saying]:
     if topics.TEMPTATION in exercise.motifs:
         with shop.engine() as engine, shop.model() as model:
             return telling.about_temptation(Oracle(engine), model, board)
-    with shop.borrow(Reviewer) as reviewer:
-        return telling.about_threat(board, reviewer.threat(board))
+    with shop.engine() as engine, shop.borrow(Reviewer) as reviewer:
+        return telling.about_threat(Oracle(engine), board, reviewer.threat(board))
 
 
 def _solution(shop: Workshop, card: Card, exercise: Exercise) -> Solution:
