@@ -47,7 +47,7 @@ def test_the_shipped_puzzles_are_legal_and_cover_ratings_and_motifs():
 
 
 def test_the_shipped_ratings_are_those_of_the_shipped_model(shop):
-    """If not, run `kibitz train puzzle-rating` and `kibitz train puzzles` again."""
+    """If not, run `kibitz train puzzle-rating` and `kibitz train puzzle-labels` again."""
     sample = [checked(row) for row in random.Random(0).sample(puzzles.shipped(), 20)]
     with shop.model() as model:
         assert np.median([abs(rate(model, each.board, each.line) - each.rating) for each in sample]) < 25
@@ -150,7 +150,8 @@ def test_the_recipes_run_and_resume(run, tmp_path):
     run(*words, tmp_path / "one.csv.gz")
     run(*words, tmp_path / "two.csv")
     one, two = (list(read_puzzles(tmp_path / name, pytest.fail)) for name in ("one.csv.gz", "two.csv"))
-    assert one == two != []
+    run("train", "puzzle-labels", tmp_path / "two.csv", "--out", tmp_path / "three.csv")
+    assert one == two == list(read_puzzles(tmp_path / "three.csv", pytest.fail)) != []
     (rated := tmp_path / "rated.csv").write_text("".join(csv_lines(puzzles.shipped()[:100])))
     tested, _ = map(json.loads, run("train", "puzzle-rating", rated, "--out", tmp_path / "fit", "--json").splitlines())
     assert tested["puzzles"] == sum(calibration.is_held_out(row.id) for row in puzzles.shipped()[:100])

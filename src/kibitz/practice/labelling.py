@@ -11,11 +11,11 @@ from kibitz.formats.puzzles import Puzzle
 from kibitz.models.human.model import HumanModel
 from kibitz.practice import mining, topics
 from kibitz.practice.difficulty import rate
-from kibitz.practice.mining import Find
+from kibitz.practice.mining import Find, Kind
 from kibitz.practice.oracle import Oracle, after
 
 SOLVING_NODES = 300_000
-_DEFENCES = {"threat": topics.DEFENCE, "temptation": topics.TEMPTATION}
+_DEFENCES: dict[Kind, str] = {"threat": topics.DEFENCE, "temptation": topics.TEMPTATION}
 
 
 def position_key(board: chess.Board) -> str:
@@ -41,6 +41,11 @@ def puzzle_of(model: HumanModel, board: chess.Board, find: Find) -> Puzzle:
         themes = _themes(board, find.line)
         themes += () if "mate" in themes else ("advantage",)
     return Puzzle(f"k{position_key(board)[:8]}", board, find.line, rate(model, board, find.line), themes)
+
+
+def kind_of(puzzle: Puzzle) -> Kind:
+    """That of the find from which `puzzle_of` made it."""
+    return next((kind for kind, topic in _DEFENCES.items() if topics.THEMES[topic] in puzzle.themes), "attack")
 
 
 def solution_for(oracle: Oracle, board: chess.Board) -> tuple[chess.Move, ...]:

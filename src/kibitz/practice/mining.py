@@ -16,7 +16,7 @@ from kibitz.practice.oracle import Opinion, Oracle, after
 
 Kind = Literal["attack", "threat", "temptation"]
 
-WINNING, HOLDING, LOSING = 70, 41, 27
+WINNING, HOLDING, LOSING = 76, 41, 27
 FIRST_MARGIN, LATER_MARGIN, DEFENCE_MARGIN = 19, 13, 18
 LONGEST, LONGEST_MATE = 6, 5
 """In moves of the solver."""

@@ -1,11 +1,10 @@
 """Making the shipped puzzles: cheap searches find candidates, deeper ones confirm them, and labels come last.
 
 A journal keeps each game's candidates under its seed, and those that were confirmed under the seed's complement.
-Labels are not kept, so the same command rates and tags the same puzzles again for a new model.
 """
 
 import gzip
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +16,12 @@ from kibitz.models.human.model import HumanModel
 from kibitz.parallel import Journal, Workers, borrowed
 from kibitz.players.registry import make_player
 from kibitz.practice import mining
-from kibitz.practice.labelling import puzzle_of
+from kibitz.practice.labelling import kind_of, puzzle_of
 from kibitz.practice.mining import Find
 from kibitz.practice.oracle import Oracle
 from kibitz.training.puzzles.prospecting import prospect
 
-CONFIRM = 25_000
+CONFIRM = 20_000
 """Nodes for each step."""
 
 Kept = dict[str, Any]
@@ -94,6 +93,14 @@ def labelled_puzzles(journal: Journal, seeds: range, show: Callable[[float, str]
                 seen.add(puzzle.id)
                 yield puzzle
         show(done / len(seeds), "rating")
+
+
+def relabelled(puzzles: Sequence[Puzzle], show: Callable[[float, str], object]) -> Iterator[Puzzle]:
+    """Mined puzzles as today's human model rates them, and as today's review names their motifs."""
+    model = HumanModel()
+    for done, puzzle in enumerate(puzzles, 1):
+        yield puzzle_of(model, puzzle.board, Find(kind_of(puzzle), puzzle.line))
+        show(done / len(puzzles), "rating")
 
 
 def save(path: Path, puzzles: Iterable[Puzzle]) -> None:

@@ -1,4 +1,4 @@
-"""`kibitz train puzzles` and `kibitz train puzzle-rating`."""
+"""`kibitz train puzzles`, `puzzle-rating` and `puzzle-labels`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -67,3 +67,16 @@ def puzzle_rating(
             for name, each in tests.items()
         )
         console.print_table(["Left out of", "Puzzles", "Correlation", "Error"], rows)
+
+
+@app.command("puzzle-labels")
+def puzzle_labels(
+    file: Annotated[Path, typer.Argument(help="From `kibitz train puzzles`.")],
+    out: Annotated[Path, typer.Option(help="The same puzzles; a .gz is compressed.")],
+    force: Force = False,
+    encoding: Encoding = None,
+) -> None:
+    """Rate mined puzzles and name their motifs again, with no search."""
+    check_output(out, force, [file])
+    with compile_progress(), progress_bar("Labelling") as show:
+        recipe.save(out, recipe.relabelled(list(read_puzzles(file, console.warn, decoding=decoding(encoding))), show))
