@@ -36,7 +36,7 @@ _RATING = re.compile(r"(\d{1,2}[.,'\u2019\s]\d{3}|\d{1,4})(?:[.,]\d{1,2})?")
 _SCIENTIFIC = re.compile(r"[1-9](?:[.,][0-9]+)?[eE]\+?0*[23]")
 _FORMULA = "=", "+", "-", "@"
 
-OnFault = Callable[[FormatError], object]
+OnFault = Callable[[FormatError], None]
 
 
 class Row(NamedTuple):

@@ -85,7 +85,7 @@ def _step(model: HumanModel, board: chess.Board, move: chess.Move, reply: chess.
 
 def features(model: HumanModel, board: chess.Board, line: Sequence[chess.Move]) -> NDArray[np.float64]:
     """Only the opponent's last move is taken from the game, since a solver sees no more."""
-    later, steps = board.copy(stack=1), []
+    later, steps = board.copy(stack=1), list[list[float]]()
     for ply, move in enumerate(line):
         if ply % 2 == 0 and len(steps) < _RATED_MOVES:
             steps.append(_step(model, later, move, line[ply + 1] if ply + 1 < len(line) else None))

@@ -122,7 +122,7 @@ def next_puzzle(library: Library, motif: str | None = None, origin: Origin | Non
     with library.writing():
         card = _left_open(library, person, [topic, origin]) or puzzle_card(library, person, topic, origin)
         documents.save(library, _OPEN, {"choice": [topic, origin], "key": card and card.key})
-    return NextPuzzle(card and task_of(library, card), topic)
+    return NextPuzzle(task_of(library, card) if card else None, topic)
 
 
 def _mine(shop: Workshop, library: Library, game: Game, number: int | None, progress: Progress) -> int:
