@@ -13,6 +13,9 @@ from kibitz.formats.epd import read_epd
 from kibitz.formats.pgn.reading import LONGEST_GAME, count_games, read_games
 from kibitz.formats.text import Decoding
 from kibitz.formats.unpacking import BLOCK, zstd
+from kibitz.library.database import Library
+from kibitz.services.games import Query, export_games, find_games, import_files
+from kibitz.services.progress import Progress
 
 GAME = '[Event "Club"]\n[White "{}"]\n[Black "{}"]\n\n1. e4 e5 *\n\n'
 FEN = "4k3/8/8/8/8/8/4P3/4K3 w - -"
@@ -40,8 +43,30 @@ def test_coach_cases(text_case, games):
     if text_case["kind"] == "tags":
         assert expected.items() <= json.loads(out)["tags"].items()
     else:
-        (game,) = read_games(raw, decoding=Decoding(on_guess=lambda _: None))
-        assert all(name in game.text for name in expected["export_has"])
+        with Library() as library:
+            import_files(library, [("games.pgn", raw)], Progress())
+            rows, exported = find_games(library, Query()).games, "".join(export_games(library, Query()))
+        for name, values in expected.get("columns", {}).items():
+            assert [getattr(row, name) for row in rows] == values
+        assert all(name in exported for name in expected["export_has"])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "white", "black"),
+    [
+        ("cp1252", "Peña", "Núñez"),
+        ("cp1252", "Peña", "Ibáñez"),
+        ("cp1252", "Saldaña", "Smith"),
+        ("cp1252", "Guimarães", "Smith"),
+        ("cp1250", "Wojtaszek, Radosław", "Świercz"),
+        ("cp1253", "Παπαϊωάννου", "Κοτρωνιάς"),
+        ("gbk", "丁立人", "侯逸凡"),
+    ],
+)
+def test_two_names_are_enough_to_guess_by(encoding, white, black):
+    guesses = []
+    (game,) = read_games(GAME.format(white, black).encode(encoding), decoding=Decoding(on_guess=guesses.append))
+    assert (game.tags["White"], game.tags["Black"], len(guesses)) == (white, black, 1)
 
 
 def test_a_named_encoding_is_followed_without_a_word(games):

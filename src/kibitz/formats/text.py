@@ -15,6 +15,9 @@ from kibitz.formats.unpacking import unpacked
 
 LONGEST_LINE = 1 << 16
 _FIELDS = re.compile(rb"([\r\n]+| (?=[{\[]))")
+_UNICODE = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"
+_CODE_PAGES = "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030"
+"""Besides Windows-1252. A few names are little to go by, so each further candidate costs some of its files."""
 
 
 class EncodingGuess(UserWarning):
@@ -58,10 +61,13 @@ def decode(raw: bytes) -> str:
     return raw.decode("utf-8", "replace")
 
 
-def _detect(raw: bytes) -> str:
-    return (
-        chardet.detect(raw, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"] or "cp1252"
-    )
+def _detect(raw: bytes, encodings: tuple[str, ...]) -> str:
+    return chardet.detect(raw, include_encodings=("cp1252", *encodings))["encoding"] or "cp1252"
+
+
+def _telling_words(text: bytes) -> bytes:
+    """Only words that are not ASCII say anything of an encoding: tags and moves drown them, and capitals mislead."""
+    return b" %b " % b" ".join(word for word in text.replace(b'"', b" ").lower().split() if not word.isascii())
 
 
 def _is_utf8(raw: bytes) -> bool:
@@ -94,7 +100,7 @@ def _as_utf8(name: str, blocks: Iterator[bytes], decoding: Decoding) -> Iterator
     """Collections are pasted together from many sources, so each line, tag or comment that is UTF-8 stays as it is."""
     first = next(blocks)
     blocks = chain([first], blocks)
-    encoding = decoding.encoding or _detect(first[:256])
+    encoding = decoding.encoding or _detect(first[:256], _UNICODE)
     if decoding.encoding or encoding.lower().startswith(("utf-16", "utf-32")):
         yield from _transcoded(name, blocks, encoding)
         return
@@ -106,7 +112,7 @@ def _as_utf8(name: str, blocks: Iterator[bytes], decoding: Decoding) -> Iterator
         fields = _FIELDS.split(block)
         foreign = [index for index, field in enumerate(fields) if not _is_utf8(field)]
         if not guess:
-            guess = _detect(b"\n".join(fields[index] for index in foreign))
+            guess = _detect(_telling_words(b" ".join(fields[index] for index in foreign)), _CODE_PAGES)
             decoding.on_guess(EncodingGuess(name, guess))
         for index in foreign:
             fields[index] = fields[index].decode(guess, "replace").encode()
