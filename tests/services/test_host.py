@@ -12,6 +12,7 @@ from kibitz.services.live.game import LiveGame
 from kibitz.services.live.host import Host
 from kibitz.services.live.record import Terms
 from kibitz.services.live.view import view_of
+from kibitz.services.openings.editing import add_line
 from kibitz.services.opponents import Opponents, profile_key
 from kibitz.services.personalising import make_profile
 from kibitz.services.progress import Progress
@@ -70,6 +71,23 @@ def test_the_opponent_plays_out_a_position_that_was_set_up(sitting, monkeypatch,
     monkeypatch.setattr(RandomMover, "decide", lambda _, turn: Decision(move=turn.moves[0], resigns=True))
     sitting.begin(opponent="random", fen=fen, colour="white" if fen else "black")
     assert bool(sitting.until(lambda view: view.moves or view.over).over) == resigns
+
+
+@pytest.mark.parametrize(("book", "is_own_move"), [("repertoire", False), (None, True)])
+def test_with_a_repertoire_the_opponent_plays_as_peers_do_until_it_ends(sitting, monkeypatch, book, is_own_move):
+    decided = []
+    monkeypatch.setattr(RandomMover, "decide", lambda _, turn: decided.append(turn) or Decision(move=turn.moves[0]))
+    line = chess.Board()
+    for san in ("e4", "e5", "Nf3"):
+        line.push_san(san)
+    add_line(sitting.shop, "white", line)
+    sitting.begin(opponent="random", book=book)
+    sitting.move("e2e4")
+    sitting.until(lambda view: len(view.moves) == 2)
+    assert len(decided) == is_own_move
+    sitting.move("a2a3")
+    sitting.until(lambda view: len(view.moves) == 4)
+    assert len(decided) == is_own_move + 1
 
 
 def test_a_takeback_and_closing_each_stop_the_thinking(sitting, monkeypatch, wait_until):
