@@ -12,6 +12,7 @@ from fastapi.testclient import TestClient
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from kibitz.apps.web import routes
 from kibitz.apps.web.entry import Door, secret_in
 from kibitz.apps.web.schema import api_schema
 from kibitz.apps.web.server import create_app
@@ -133,3 +134,13 @@ def test_ctrl_c_while_the_opponent_thinks_is_quiet(wait_until):
             process.kill()
     assert process.returncode == 0
     assert [line for line in errors.splitlines() if "ompiling" not in line] == []
+
+
+def test_a_module_of_routes_is_loaded_only_when_a_request_needs_it(door, monkeypatch):
+    loaded, load = [], routes._router
+    monkeypatch.setattr(routes, "_router", lambda module: loaded.append(module) or load(module))
+    with Workshop() as shop:
+        client = TestClient(create_app(shop, door), ADDRESS, headers={"Authorization": "token the-secret"})
+        assert [client.get(f"/api/{path}").status_code for path in ("status", "me", "people")] == [200] * 3
+        assert loaded == ["jobs", "people"]
+        assert client.get("/api/drafts").status_code == 200  # no module has its name

@@ -5,15 +5,15 @@ from functools import partial
 from operator import call
 
 import chess
+import numpy as np
 
-from kibitz.coach.batch import cores
 from kibitz.evaluation.classical import explain
 from kibitz.evaluation.nnue import load_net
 from kibitz.evaluation.syzygy.probing import Shelf
-from kibitz.formats.openings import opening_of
+from kibitz.formats.openings import placement_keys
 from kibitz.formats.pgn.reading import count_games
-from kibitz.library.replaying import find_in
-from kibitz.parallel import Workers
+from kibitz.library.replaying import find_in, usual_start
+from kibitz.parallel import Workers, cores
 from kibitz.players.protocol import Limits
 from kibitz.players.registry import PLAYERS, make_player
 from kibitz.rules.perft import divide
@@ -28,7 +28,7 @@ def _warm_player(name: str) -> None:
 
 def _warm_games() -> None:
     count_games(b"1. e4 *")
-    opening_of(chess.Board(), [chess.Move.from_uci("e2e4")])
+    placement_keys(usual_start(), np.zeros(0, np.uint16))
     find_in([], chess.Board())
     explain(chess.Board())
 

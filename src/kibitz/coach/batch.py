@@ -1,6 +1,5 @@
 """Reviewing many games, on all cores."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import chess
 from kibitz.coach.review import NODES, Reviewer
 from kibitz.coach.reviewed import Review
 from kibitz.formats.pgn.game import Game
-from kibitz.parallel import Workers, borrowed
+from kibitz.parallel import Workers, borrowed, cores
 
 Key = TypeVar("Key")
 Ratings = Mapping[chess.Color, int]
@@ -29,10 +28,6 @@ class _Task:
 def _review(task: _Task) -> Review:
     with borrowed(("reviewer", task.nodes), lambda: Reviewer(task.nodes)) as reviewer:
         return reviewer.review(task.game, ratings=task.ratings)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def review_many(

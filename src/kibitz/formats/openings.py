@@ -74,6 +74,15 @@ def _placement_keys(start: Position, codes: Array[U16], count: int, keys: Array[
             copy_position(after, now)
 
 
+def placement_keys(start: Position, codes: NDArray[np.uint16]) -> list[int]:
+    """Those of a line, as far as it could have a name."""
+    count = min(len(codes), DEEPEST)
+    keys = np.empty(count + 1, np.uint64)
+    _placement_keys(start, as_array(codes), count, as_array(keys))
+    found: list[int] = keys.tolist()
+    return found
+
+
 @cache
 def _catalogue() -> dict[int, Opening]:
     """Lines that have a name on Lichess, which is the one that most players know."""
@@ -89,10 +98,7 @@ def opening_at(board: chess.Board) -> Opening | None:
 
 def opening_along(start: Position, codes: NDArray[np.uint16]) -> Opening | None:
     """The last named position that a game passes through, by whatever order of moves."""
-    count, catalogue = min(len(codes), DEEPEST), _catalogue()
-    keys = np.empty(count + 1, np.uint64)
-    _placement_keys(start, as_array(codes), count, as_array(keys))
-    return next(filter(None, map(catalogue.get, reversed(keys.tolist()))), None)
+    return next(filter(None, map(_catalogue().get, reversed(placement_keys(start, codes)))), None)
 
 
 def opening_of(start: chess.Board, moves: Iterable[chess.Move]) -> Opening | None:

@@ -1,5 +1,6 @@
 """One way to run many tasks, wherever they run."""
 
+import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
@@ -11,13 +12,17 @@ from kibitz.parallel.cluster import Cluster, WorkerError, connected
 from kibitz.parallel.local import InlineExecutor, processes
 from kibitz.parallel.store import perform, release
 
-__all__ = ["WorkerError", "Workers"]
+__all__ = ["WorkerError", "Workers", "cores"]
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 TASKS_A_WORKER = 2
 """One to work on and one waiting, so that no worker idles while its result travels."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:

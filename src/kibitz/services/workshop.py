@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from kibitz.files import data_home
+from kibitz.files import LIBRARY, data_home
 from kibitz.library.database import Library
 from kibitz.models.human.model import HumanModel
 from kibitz.players.protocol import Player
@@ -42,7 +42,7 @@ class Workshop:
 
     def library(self) -> Library:
         """A connection for one `with` block."""
-        return Library(self.home / "library.sqlite")
+        return Library(self.home / LIBRARY)
 
     @contextmanager
     def borrow(self, make: Callable[[], T]) -> Iterator[T]:

@@ -17,11 +17,10 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from kibitz.apps.cli.progress import compile_progress
-from kibitz.apps.loading import loading
 from kibitz.apps.warming import warm_app
 from kibitz.apps.web.entry import Door, secret_in
 from kibitz.apps.web.guards import LARGEST_REQUEST, Guard
-from kibitz.apps.web.routes import api_router
+from kibitz.apps.web.routes import PREFIX, LazyApi
 from kibitz.errors import KibitzError
 from kibitz.library.errors import ConflictError, NotFoundError
 from kibitz.services.workshop import Workshop
@@ -34,8 +33,6 @@ class _Pages(StaticFiles):
     """Every view has an address of its own, and one page shows them all."""
 
     async def get_response(self, path: str, scope: Scope) -> Response:
-        if Path(path).parts[:1] == ("api",):
-            return JSONResponse({"detail": "there is no such route"}, 404)
         is_file = Path(path).suffix in (".js", ".css", ".map", ".svg", ".png", ".ico", ".txt", ".woff2")
         return await super().get_response(path if is_file else "index.html", scope)
 
@@ -43,7 +40,7 @@ class _Pages(StaticFiles):
 def _api() -> FastAPI:
     """Every refusal is `{"detail": "one line"}`."""
     app = FastAPI(title="Kibitz", openapi_url=None)
-    app.include_router(api_router())
+    app.mount(PREFIX, LazyApi())
 
     @app.exception_handler(KibitzError)
     def refuse(_: Request, error: KibitzError) -> JSONResponse:
@@ -97,9 +94,8 @@ def serve(shop: Workshop, port: int | None, on_ready: Callable[[str, str], objec
     """Until Ctrl-C. Port 0 is any that is free. `on_ready` gets the address to print, and one to open once."""
     with _listen(port) as listener, suppress(KeyboardInterrupt):
         door, address = Door(secret_in(shop.home)), f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
-        on_ready(address + door.secret, address + door.ticket())  # the browser starts while the routes load
-        with loading():
-            app = create_app(shop, door)
+        on_ready(address + door.secret, address + door.ticket())
+        app = create_app(shop, door)
         app.state.warming = "Starting"
         threading.Thread(target=_warm, args=[app], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", ws_max_size=LARGEST_REQUEST, timeout_graceful_shutdown=2)
