@@ -96,7 +96,7 @@ def test_the_coachs_cases(review_case):
         (after("", "6k1/5ppp/8/8/8/8/5PPP/3R2K1 w"), "h3", ["back rank"], "There was a back-rank mate in one"),
         (after("", "7k/8/6K1/8/8/8/8/5Q2 w"), "Qf7", ["stalemate", "mate missed"], "is stalemate"),
         (after("", "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w"), "h3", ["fork"], "1.Nc7+ would have won"),
-        (after("", "4r1k1/pp3pp1/7p/8/4N3/5P2/PP4PP/R5K1 w"), "f4", ["hanging piece", "abandoned guard"], "was guarding"),
+        (after("", "4r1k1/pp3pp1/7p/8/4N3/5P2/PP4PP/R5K1 w"), "f4", ["hanging piece", "abandoned guard"], "guarding"),
         (after("", "3r2k1/5ppp/8/8/3B4/7P/3N1PP1/6K1 w"), "Bb2", ["hanging piece", "opened line"], "opens the line"),
     ],
 )

@@ -35,7 +35,8 @@ def test_the_coachs_cases(annotate, annotate_case):
 
 
 def test_all_that_came_in_goes_out(annotate):
-    mine = '[Annotator "Me"]\n\n1. e4 $1 {[%eval 9] my note} e5 2. Nf3 Qg5 $5 $18 {Blunder. Or not} (2... d6 {solid}) *\n\n'
+    mine = '[Annotator "Me"]\n\n1. e4 $1 {[%eval 9] my note} e5 2. Nf3 Qg5 $5 $18 {Blunder. Or not} '
+    mine += "(2... d6 {solid}) *\n\n"
     written = annotate(annotate(UNREADABLE + mine + UNREADABLE))
     assert written.startswith(UNREADABLE)
     assert written.endswith(UNREADABLE)

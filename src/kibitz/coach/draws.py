@@ -33,6 +33,8 @@ def _draw_in(frame: Frame, board: chess.Board, line: Played) -> list[Reason]:
         motif, form = _rule(after_move(board, *line.moves[:ended]))
         if ended == 0:
             return [frame.reason(motif, f"{form} at once", line, 0, key=-1)]
+        if form == "bare kings" and ended > 3:
+            return []
         if motif != motifs.REPETITION or checks < 2:
             return [frame.reason(motif, form, line, ended)]
     places = [each.epd() for each in line.boards[: 2 * checks + 1]]

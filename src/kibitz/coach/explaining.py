@@ -39,7 +39,7 @@ def _ignored_threat(case: Inquiry, gain: Gain | None) -> Reason | None:
 def _own_doing(case: Inquiry) -> Reason | None:
     """The man that moved was guarding or blocking what the reply goes for."""
     board, line, start = case.board, case.worse, case.move.from_square
-    if not line.moves or board.is_castling(case.move):
+    if not line.moves or board.is_castling(case.move) or board.is_check():
         return None
     reply, guard = line.moves[0], men(board, start)
     square = reply.to_square
@@ -52,7 +52,7 @@ def _own_doing(case: Inquiry) -> Reason | None:
         # It was a guard only if it could have taken there with profit.
         before = board.copy(stack=False)
         before.push(chess.Move.null())
-        if not board.is_check() and before.is_legal(reply):
+        if before.is_legal(reply):
             before.push(reply)
             if before.is_legal(chess.Move(start, square)) and spoils(before, square) > spoils(line.boards[1], square):
                 roles = {"guard": guard, "target": men(board, square)}
@@ -61,7 +61,7 @@ def _own_doing(case: Inquiry) -> Reason | None:
 
 
 def _cause(case: Inquiry, gain: Gain | None) -> list[Reason]:
-    cause = _ignored_threat(case, gain) or _own_doing(case)
+    cause = _ignored_threat(case, gain) or (None if gain and gain.payoff > 2 else _own_doing(case))
     return [cause] if cause else []
 
 
@@ -77,7 +77,7 @@ def _gave_away(case: Inquiry, first: Reason, gain: Gain) -> Reason:
     is_at_king = case.after.is_check() or (king is not None and chess.square_distance(king, square) <= 2)
     if is_at_king and case.took == 1 and worth in (3, 5):
         return replace(first, motif=motifs.SACRIFICE, form="unsound sacrifice", key=1, men=roles)
-    if case.took and (gain.payoff or is_defended(case.after, square)):
+    if case.took and gain.end > 1:
         return replace(first, motif=motifs.MISCOUNT, form="miscount", key=1, men=roles)
     if case.took:
         return replace(

@@ -1,6 +1,9 @@
 """Whether a gain is forced, or only came about in the engine's line because the defender chose it."""
 
-from kibitz.coach.lines import Gain, Played, cheapest_capture, en_prise, play_out
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kibitz.coach.lines import Gain, Played, cheapest_capture, en_prise, lead, play_out
 from kibitz.coach.probing import GLANCE, Prober, centipawns, score_of
 from kibitz.players.protocol import Line
 from kibitz.rules.phases import ENDGAME, phase_of
@@ -20,41 +23,54 @@ def _is_offered(line: Played, gain: Gain) -> bool:
     return not (line.takes(gain.payoff - 1) or en_prise(board, move.from_square) or (is_pressed and gain.pawns > 1))
 
 
-def _still_wins(line: Played, gain: Gain, ply: int, defence: Line) -> bool:
-    """Whether about as much is won when the defender plays another line from a ply on."""
-    rival = play_out(line.boards[0], [*line.moves[:ply], *defence.moves])
-    won = max(rival.kept(each) for each in range(0, min(len(rival.moves), max(gain.payoff, ply + 1) + 3), 2))
-    return won - gain.owed >= max(gain.pawns - 1, 1) or (score_of(defence).mate() or 0) < 0
+def _defences(prober: Prober, line: Played, gain: Gain, score: int) -> Iterator[Played]:
+    """Other lines in which the defender plays well enough and is not mated. `score` is the winner's."""
+    if gain.payoff == 0 and (line.is_retaken(0) or not cheapest_capture(line.boards[1], line.moves[0].to_square)):
+        return
+    for ply in range(1, min(max(gain.payoff, 2), len(line.moves)), 2):
+        board = line.boards[ply]
+        others = tuple(move for move in board.legal_moves if move != line.moves[ply])
+        for _ in range(min(2 if ply == 1 else 1, len(others))):
+            other = prober.line(board, 2 * GLANCE, others)
+            if -centipawns(other) > score + max(_PLAYABLE, score // 4) or score_of(other).is_mate():
+                break
+            yield play_out(line.boards[0], [*line.moves[:ply], *other.moves])
+            others = tuple(move for move in others if move != other.moves[0])
+    # The line was found from the attacker's side. A search of the defender's own sees a move further.
+    if not score_of(second := prober.line(line.boards[1], 8 * GLANCE)).is_mate():
+        yield play_out(line.boards[0], [line.moves[0], *second.moves])
 
 
-def _has_escape(prober: Prober, line: Played, gain: Gain, ply: int, score: int) -> bool:
-    """Whether another defence at a ply keeps the material. `score` is the line's, for the winner."""
-    board = line.boards[ply]
-    others = tuple(move for move in board.legal_moves if move != line.moves[ply])
-    for _ in range(2 if ply == 1 else 1):
-        if not others:
-            break
-        other = prober.line(board, 1.5 * GLANCE, others)
-        if -centipawns(other) > score + max(_PLAYABLE, score // 4):
-            break
-        if not _still_wins(line, gain, ply, other):
-            return True
-        others = tuple(move for move in others if move != other.moves[0])
-    return False
+def _won(rival: Played, gain: Gain) -> int:
+    """In another line, by about the time at which the gain comes."""
+    return max(rival.kept(ply) for ply in range(0, min(len(rival.moves), gain.payoff + 5), 2)) - gain.owed
+
+
+def _is_about(won: int, gain: Gain) -> bool:
+    return won >= max(gain.pawns - 1, 1)
+
+
+def best_defended(prober: Prober, line: Played, owed: int, found: Line) -> Line:
+    """Where all is lost, an engine gives more than it must. This has the defence that gives least, if any is lost."""
+    gain = line.gain(owed)
+    if not gain or gain.pawns < 3 or score_of(found).is_mate():
+        return found
+    rival = min(_defences(prober, line, gain, centipawns(found)), key=lambda each: _won(each, gain), default=None)
+    if rival is None or _won(rival, gain) < 1 or _is_about(_won(rival, gain), gain):
+        return found
+    return replace(found, moves=tuple(rival.moves))
 
 
 def is_forced(prober: Prober, line: Played, gain: Gain, score: int, gap: int) -> bool:
     """`score` is the line's, for the winner, and `gap` is how much better it is than the other line."""
-    if gain.payoff == 0 and (line.is_retaken(0) or not cheapest_capture(line.boards[1], line.moves[0].to_square)):
-        return True
-    if gain.payoff and (_is_offered(line, gain) or gap < _LEAST_GAP + _GAP_PER_PAWN * min(gain.pawns, 3)):
-        return False
-    if any(
-        _has_escape(prober, line, gain, ply, score) for ply in range(1, min(max(gain.payoff, 2), len(line.moves)), 2)
-    ):
-        return False
-    # The line was found from the attacker's side. A search of the defender's own sees a move further.
-    return _still_wins(line, gain, 1, prober.line(line.boards[1], 8 * GLANCE))
+    if gain.payoff:
+        ahead = lead(line.boards[gain.end], line.winner)
+        has_play = gap < _LEAST_GAP + _GAP_PER_PAWN * min(gain.pawns, 3) or (
+            ahead > 1 and score < _GAP_PER_PAWN * ahead
+        )
+        if has_play or _is_offered(line, gain):
+            return False
+    return all(_is_about(_won(rival, gain), gain) for rival in _defences(prober, line, gain, score))
 
 
 def forced_gain(prober: Prober, line: Played, owed: int, score: int, gap: int) -> Gain | None:

@@ -1,10 +1,11 @@
 """One move under question, with the searches that its explanation needs, each made once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import chess
 
+from kibitz.coach.forcing import best_defended
 from kibitz.coach.judging import chance
 from kibitz.coach.lines import Played, lead
 from kibitz.coach.probing import Prober, after_move, centipawns, score_of
@@ -54,6 +55,14 @@ class Inquiry:
     def took(self) -> int:
         """What the move itself wins, in pawns."""
         return lead(self.after, self.board.turn) - lead(self.board, self.board.turn)
+
+    def well_defended(self) -> "Inquiry":
+        """With the defences that lose least in both lines."""
+        best, reply = (
+            best_defended(self.prober, self.better, 0, self.best),
+            best_defended(self.prober, self.worse, self.took, self.reply),
+        )
+        return self if (best, reply) == (self.best, self.reply) else replace(self, best=best, reply=reply)
 
     @property
     def gap(self) -> int:

@@ -241,6 +241,13 @@ class Played:
         balance, last = self.balance, len(self.moves)
         if ply + 1 >= last:
             return balance[last]
+        if (
+            self.is_check(ply)
+            and not self.takes(ply)
+            and self.takes(ply - 1)
+            and self.victim(ply + 2) == self.moves[ply - 1].to_square
+        ):
+            return self._level(ply + 2)  # A check before taking back.
         return min(balance[ply + 1], max(balance[ply + 2], self._level(ply + 2)))
 
     def _is_gift(self, ply: int) -> bool:

@@ -12,7 +12,7 @@ import chess
 from kibitz.coach import features, motifs
 from kibitz.coach.devices import pinned_to
 from kibitz.coach.features import force, king_of, rank_for
-from kibitz.coach.lines import Played, en_prise, men, newly_attacked, threatened_mate, value_at
+from kibitz.coach.lines import Played, en_prise, men, newly_attacked, spoils, threatened_mate, value_at
 
 _NEAR = 5
 """Plies in which a plan must show."""
@@ -45,6 +45,11 @@ class Contrast:
     @property
     def side(self) -> chess.Color:
         return self.line.winner
+
+    @property
+    def is_missed(self) -> bool:
+        """Whether the line is the better one, rather than the refutation."""
+        return self.side == self.start.turn
 
     def plies(self, near: int = _NEAR) -> range:
         return range(0, min(len(self.line.moves), near), 2)
@@ -119,14 +124,10 @@ def _castling(case: Contrast) -> Iterator[Finding]:
 
     if force(line.boards[0], case.side) < 16:
         return
-    if line.moves and line.boards[0].is_castling(line.moves[0]) and not case.comes_anyway(0):
-        is_late = not any(
-            each.is_castling(move)
-            for each, move in zip(case.other.boards, case.other.moves[:4], strict=False)
-            if each.turn == case.side
-        )
-        danger = -case.edge(lambda board: features.king_danger(board, case.side))
-        if is_late and line.winner == case.start.turn:
+    if case.is_missed and line.boards[0].is_castling(line.moves[0]):
+        files = [chess.square_file(king_of(board, case.side)) for board in case.other.boards[:3]]
+        if all(3 <= file <= 5 for file in files):
+            danger = -case.edge(lambda board: features.king_danger(board, case.side))
             yield Finding(motifs.CASTLING, "castles", 50 + max(danger, 0), 0)
     if not line.boards[0].has_castling_rights(prey) or any(map(is_stranded, case.other.boards[:7])):
         return
@@ -195,7 +196,8 @@ def _threats(case: Contrast) -> Iterator[Finding]:
     forcing = next((ply for ply in case.plies(7) if not line.is_forcing(ply)), 8) // 2
     for ply in case.plies(3):
         board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
-        if not case.stays(ply) or ply // 2 >= forcing + (ply > 0) or case.comes_anyway(ply):
+        is_trade = case.is_missed and line.takes(ply) > 1
+        if not case.stays(ply) or (ply and not forcing) or case.comes_anyway(ply) or is_trade:
             continue
         worth, hit = _faded(35 + 12 * min(forcing, 3), ply), newly_attacked(board, move)
         if mate := threatened_mate(after):
@@ -236,17 +238,17 @@ def _sham_sacrifice(case: Contrast) -> Iterator[Finding]:
             return
 
 
-def _pawn_grab(case: Contrast) -> Iterator[Finding]:
-    """A pawn that is taken at once and for nothing, though it may not be kept."""
+def _weak_point(case: Contrast) -> Iterator[Finding]:
+    """A man that can be taken at once with profit, though the profit may not be kept."""
     line, square = case.line, case.line.victim(0)
-    if square is None or line.takes(0) > 1 or not case.stays(0) or (line.taken_before or [None])[0] == square:
+    if square is None or not case.other.boards[0].piece_at(square) or case.other.fate(square, 0, 2) is not None:
         return
-    if (
-        case.other.fate(square, 0, 2) is None
-        and case.other.boards[0].piece_at(square)
-        and line.balance[line.settled(2)] > 0
-    ):
-        yield Finding(motifs.HANGING_PAWN, "grabs", 66, 0, {"target": men(line.boards[0], square)})
+    if (profit := spoils(line.boards[0], square)) and not (line.taken_before and line.taken_before[0] == square):
+        motif, roles = (
+            motifs.HANGING_PAWN if line.takes(0) == 1 else motifs.EXCHANGE,
+            {"target": men(line.boards[0], square)},
+        )
+        yield Finding(motif, "grabs" if case.stays(0) else "weak point", 62 + 8 * profit, 0, roles)
 
 
 def _shut_in(case: Contrast) -> Iterator[Finding]:
@@ -288,19 +290,19 @@ def _squares(case: Contrast) -> Iterator[Finding]:
             yield Finding(motifs.OPEN_FILE, "open file", _faded(48, 2 * ply), ply, roles)
         elif rank >= 4 > rank_for(side, move.from_square) and not line.takes(ply) and (kind != chess.QUEEN or rank > 4):
             yield Finding(motifs.ACTIVITY, "invades", _faded(40 + 8 * (rank - 4), 2 * ply), ply, roles)
-        elif gained >= 3 and ply == 0 and not line.takes(ply) and side == case.start.turn:
+        elif gained >= 3 and ply == 0 and not line.takes(ply) and case.is_missed:
             yield Finding(motifs.ACTIVITY, "activates", 32 + 2 * gained, ply, {"piece": men(board, move.from_square)})
 
 
 def _development(case: Contrast) -> Iterator[Finding]:
     """The better move brings out a piece, and the move played does not."""
     line, side, board = case.line, case.side, case.line.boards[0]
-    if side != case.start.turn or not line.moves or board.fullmove_number > 18:
+    if not case.is_missed or board.fullmove_number > 18:
         return
     waiting, left, others = (len(features.undeveloped(each, side)) for each in (*line.boards[:2], case.other.boards[0]))
-    if left < waiting == others:
+    if 0 < left < waiting == others and not line.takes(0):
         yield Finding(
-            motifs.DEVELOPMENT, "develops", 42 + 3 * waiting, 0, {"piece": men(board, line.moves[0].from_square)}
+            motifs.DEVELOPMENT, "develops", 38 + 3 * waiting, 0, {"piece": men(board, line.moves[0].from_square)}
         )
 
 
@@ -329,7 +331,7 @@ def findings(case: Contrast) -> Iterator[Finding]:
         _structure,
         _threats,
         _sham_sacrifice,
-        _pawn_grab,
+        _weak_point,
         _shut_in,
         _squares,
         _development,

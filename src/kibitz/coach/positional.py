@@ -22,7 +22,7 @@ _PAWN_WORTH = 90
 """What a reason must be worth to be named beside the forced loss of a pawn."""
 _LATE, _LATE_PAWN_WORTH = 5, 80
 """A pawn that takes more plies than this to win is one reason among others."""
-_FLEETING = motifs.INITIATIVE, motifs.TEMPO, motifs.HANGING_PAWN
+_FLEETING = motifs.INITIATIVE, motifs.TEMPO, motifs.HANGING_PAWN, motifs.EXCHANGE
 """These only say again how the pawn is won."""
 _DEVICES = (
     motifs.FORK,
@@ -54,7 +54,7 @@ def _king_faults(case: Inquiry, contrast: Contrast) -> Iterator[Weighed]:
         not is_central or chess.square_file(move.from_square) == 5
     )
     if is_shield and is_sheltered and danger >= 12 and case.better.moves[0].from_square != move.from_square:
-        for ply in contrast.plies(7):
+        for ply in contrast.plies(3):
             later = case.worse.boards[ply + 1]
             attackers = features.king_attackers(later, side)
             if case.worse.moves[ply].to_square in attackers and contrast.stays(ply):
@@ -157,9 +157,15 @@ def _bare_device(frame: Frame, line: Played, owed: int) -> Iterator[Weighed]:
     """A device that is there on the board, though there is a defence that keeps the material at another cost."""
     gain = line.gain(owed)
     device = devices_of(line, gain)[0] if gain else None
-    if device and device.ply <= 2 and device.motif in _DEVICES and line.is_forcing(0):
+    if (
+        device
+        and device.ply <= 2
+        and device.motif in _DEVICES
+        and line.is_forcing(0)
+        and not line.is_retaken(device.ply - 1)
+    ):
         yield (
-            85 - 8 * device.ply,
+            100 - 6 * device.ply,
             frame.reason(device.motif, device.form, line, device.ply + 3, device.ply, men=device.men),
         )
 

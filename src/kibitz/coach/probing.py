@@ -11,7 +11,7 @@ from kibitz.players.protocol import Limits, Line
 from kibitz.players.registry import make_player
 from kibitz.rules.copying import copy_of
 
-GLANCE = 10_000
+GLANCE = 7_000
 """Nodes for a side question, such as what a popular move is worth."""
 _TRUSTED_PLIES, _FOLLOWED_PLIES = 5, 14
 
@@ -56,6 +56,7 @@ class Prober:
 
     def __init__(self) -> None:
         self._engine = make_player("engine,hash=32")
+        self._known: dict[tuple[str, int, tuple[chess.Move, ...]], Line] = {}
         self.control: Control | None = None
 
     def close(self) -> None:
@@ -63,14 +64,21 @@ class Prober:
 
     def forget(self) -> None:
         self._engine.new_game()
+        self._known.clear()
 
     def line(self, board: chess.Board, nodes: float, among: tuple[chess.Move, ...] = ()) -> Line:
         """The best line, which is empty where there is no move. Raises ReviewStopped."""
         if not any(board.legal_moves):
             return Line(moves=(), score=Mate(0) if board.is_check() else Cp(0))
-        decision = self._engine.play(board, Limits(nodes=max(int(nodes), 1), searchmoves=among), control=self.control)
+        # A chance that stays open is questioned again and again. Moves before could make a repetition, so they count.
+        question = board.fen(), max(int(nodes), 1), among
+        if not board.move_stack and question in self._known:
+            return self._known[question]
+        decision = self._engine.play(board, Limits(nodes=question[1], searchmoves=among), control=self.control)
         if self.control and self.control.stopped:
             raise ReviewStopped("the review was stopped")
+        if not board.move_stack:
+            self._known[question] = decision.lines[0]
         return decision.lines[0]
 
     def reply(self, after: chess.Board, nodes: float) -> Line:

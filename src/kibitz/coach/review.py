@@ -30,13 +30,13 @@ from kibitz.players.protocol import Line
 from kibitz.rules.phases import phase_of
 from kibitz.rules.validation import validate
 
-NODES = 5_000_000
+NODES = 3_600_000
 """To judge a whole game: half for a first look at every position, half for a second at the doubtful moves."""
 _FIRST_MOST, _SECOND_MOST = 1 / 100, 1 / 20
 """The largest share of the nodes that one position gets in each look."""
 _DOUBTFUL = 7
 """Points of win chance."""
-_ANSWER_SHARES = 1 / 16, 1 / 4
+_ANSWER_SHARES = 1 / 12, 1 / 3
 """Of the nodes. A short search's scores wander by a few points, so an answer that fails gets a second look."""
 _SHOWN_PLIES = 8
 _OPENING_EDGE = Cp(15)
@@ -106,7 +106,7 @@ class Reviewer:
         """What the opponent would do if the mover passed, if that mates or wins material. Raises PositionError."""
         self._begin(board)
         found = find_threat(self._prober, board, self.line(board, 5 * GLANCE), 5 * GLANCE, in_full=True)
-        return found and found.reason
+        return found.reason if found else None
 
     def hints(self, board: chess.Board, setting: Setting = _ANYONE) -> list[Hint]:
         """The idea, the piece and the move; none where the game is over. Raises PositionError."""
@@ -120,7 +120,9 @@ class Reviewer:
             self._prober.followed(board, best),
             find_threat(self._prober, board, best, 2 * GLANCE, in_full=True),
         )
-        return hints_for(line, next(iter(achievement(self._prober, board, best, line)), None), threat and threat.reason)
+        return hints_for(
+            line, next(iter(achievement(self._prober, board, best, line)), None), threat.reason if threat else None
+        )
 
     def review(
         self,
@@ -248,7 +250,7 @@ class Reviewer:
 
         board, best = case.board, case.best
         peers = ask_peers(self._prober, board, shares, case.move, best, 5 if judged.judgement == INACCURACY else 10)
-        case = replace(case, best=peers.recommended)
+        case = replace(case, best=peers.recommended).well_defended()
         reasons = reasons_against(case)
         return replace(
             judged,
