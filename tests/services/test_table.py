@@ -150,6 +150,19 @@ def test_the_oldest_unfinished_games_go_to_the_library(room):
     assert sorted(game.moves[0].uci() for game in room.stored()) == ["a2a4", "b2b4"]
 
 
+def test_an_old_game_that_was_just_resumed_is_not_the_one_to_make_room(room):
+    numbers = []
+    for file in "abcdefgh"[: MOST_SET_ASIDE + 1]:
+        room.begin()
+        room.play(f"{file}2{file}4", seconds=1)
+        numbers.append(room.number)
+    room.table.resume(numbers[0])
+    room.time += 1
+    room.begin()
+    assert room.table.set_aside()[0].number == numbers[0]
+    assert [game.moves[0].uci() for game in room.stored()] == ["b2b4"]
+
+
 def test_terms_that_are_refused_leave_the_game_on_the_board(room):
     room.begin()
     room.play("e2e4")

@@ -21,13 +21,13 @@ from kibitz.services.opponents import Opponents
 from kibitz.services.workshop import Workshop
 
 MOST_SET_ASIDE = 5
-"""Older ones go to the library as they stand."""
+"""Those left longest ago go to the library as they stand."""
 
 
 def _stored(library: Library) -> list[tuple[int, Record]]:
-    """Oldest first."""
-    rows = sorted(in_progress.all_games(library), key=lambda row: row.id)
-    return [(row.id, Record.model_validate(row.record)) for row in rows]
+    """In the order in which they were last on the board."""
+    games = [(row.id, Record.model_validate(row.record)) for row in in_progress.all_games(library)]
+    return sorted(games, key=lambda game: (game[1].counted, game[0]))
 
 
 def _shelve(library: Library, game: LiveGame) -> None:
@@ -70,7 +70,7 @@ class Table:
         return self.count_time() if game and game.record.ending and game.played and not game.record.saved else game
 
     def set_aside(self) -> list[LiveGame]:
-        """Newest first."""
+        """The last to be left first."""
         with self._shop.library() as library:
             return [LiveGame(*each) for each in reversed(_stored(library)) if each[1].set_aside]
 
