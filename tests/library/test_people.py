@@ -103,4 +103,4 @@ def test_a_second_app_cannot_overwrite_a_game_in_progress_or_a_document(library)
     with pytest.raises(ConflictError):
         documents.save(library, "draft", "ours", 0)
     assert [each.record["moves"] for each in in_progress.all_games(library)] == [["d2d4"], ["e2e4"]]
-    assert (in_progress.latest(library).id, documents.load(library, "draft").value) == (second.id, "theirs")
+    assert (in_progress.all_games(library)[0].id, documents.load(library, "draft").value) == (second.id, "theirs")

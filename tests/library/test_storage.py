@@ -14,10 +14,12 @@ import pytest
 
 from kibitz.coach.reviewed import Review
 from kibitz.errors import KibitzError
+from kibitz.formats.puzzles import Row
 from kibitz.library import adding, cards, games, in_progress, migration, people, profiles, reviews
 from kibitz.library.database import Library
 from kibitz.library.errors import LibraryError
 from kibitz.library.filters import Filter
+from kibitz.library.imported import ImportedPuzzles
 from kibitz.services.backup import back_up, restore
 from kibitz.services.progress import Progress
 from kibitz.services.sites import fetch_games
@@ -61,7 +63,7 @@ def check_whole(library, old):
     )
     assert len(attempts) == 4
     (note,) = (each["value"] for each in old["notes"] if each["key"] == "game in play")
-    assert in_progress.latest(library).record == json.loads(note)
+    assert in_progress.all_games(library)[0].record == json.loads(note)
 
 
 def test_the_first_releases_library_opens_whole(old_library, pgn):
@@ -189,6 +191,35 @@ def test_a_backup_restored_on_an_empty_home_gives_the_same(old_library, tmp_path
     assert (tmp_path / "empty/profiles" / profile.name).read_bytes() == b"habits"
     with Library() as library:
         check_whole(library, old)
+
+
+def test_imported_puzzles_are_backed_up_and_never_replaced_unasked(library, home, tmp_path):
+    def puzzles_in(folder, *names):
+        with ImportedPuzzles(folder, create=True) as puzzles:
+            puzzles.add(Row(0, name, "8/8/8/8/8/1K6/7R/k7 w - -", "h2h1", 900, "mate", "", "") for name in names)
+            return [row.id for row in puzzles]
+
+    puzzles_in(home, "mine")
+    back_up(library, backup := tmp_path / "backup")
+    restore(tmp_path / "empty", backup)
+    assert puzzles_in(tmp_path / "empty") == ["mine"]
+    puzzles_in(other := tmp_path / "other", "theirs")
+    with pytest.raises(LibraryError, match="--force"):
+        restore(other, backup)
+    replaced = restore(other, backup, force=True).replaced
+    assert puzzles_in(other) == ["mine"]
+    restore(other, replaced, force=True)
+    assert puzzles_in(other) == ["theirs"]
+
+
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_restoring_a_librarys_own_file_leaves_the_profiles(old_library, home, is_damaged):
+    with Library() as library:
+        (profile := profiles.path_for(library, people.ensure(library, "Rival"))).write_bytes(b"habits")
+    if is_damaged:
+        old_library.write_bytes(b"damaged" * 1000)
+    restore(home, migration.copy_path(old_library), force=True)
+    assert profile.read_bytes() == b"habits"
 
 
 def test_a_restore_replaces_a_library_only_by_force_and_keeps_it(library, add, pgn, home, tmp_path):

@@ -49,11 +49,6 @@ def all_games(library: Library) -> list[SavedGame]:
     return [_saved(row) for row in library.database.execute("SELECT * FROM in_progress ORDER BY id DESC")]
 
 
-def latest(library: Library) -> SavedGame | None:
-    row = library.database.execute("SELECT * FROM in_progress ORDER BY id DESC LIMIT 1").fetchone()
-    return _saved(row) if row else None
-
-
 def remove(library: Library, number: int) -> None:
     with library.writing() as database:
         database.execute("DELETE FROM in_progress WHERE id = ?", [row_id(number)])

@@ -8,6 +8,7 @@ from typing import Literal
 
 from kibitz.errors import FormatError, SpecError
 from kibitz.formats.ratings import STRONGEST, WEAKEST
+from kibitz.library.database import PROFILES
 from kibitz.models.human.profile import load_profile
 from kibitz.players.museum.cards import CARDS
 from kibitz.players.protocol import Player
@@ -103,7 +104,7 @@ class Opponents:
     """The registry's players, the profiles in the data folder, and the workshop's specs. Raises SpecError."""
 
     def __init__(self, shop: Workshop) -> None:
-        self._profiles = shop.home / "profiles"
+        self._profiles = shop.home / PROFILES
         self._fixed = [Opponent(kind, *described, kind) for kind, described in _KNOWN.items()]
         self._fixed += map(_exhibit, CARDS)
         for spec in shop.specs:
