@@ -4,38 +4,34 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+from numpy.typing import NDArray
 
 from kibitz.apps.cli.console import out, print_json, print_table, warn
 from kibitz.apps.cli.progress import progress_bar
 from kibitz.apps.cli.reading import decoding
+from kibitz.arena.entrants import Entrant
+from kibitz.arena.move_matching import figure, groups, match_moves
 from kibitz.errors import FormatError
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from kibitz.arena.entrants import Entrant
-    from kibitz.formats.pgn.game import Game
+from kibitz.formats.pgn.game import Game
+from kibitz.formats.pgn.reading import count_games, read_games
+from kibitz.formats.text import Decoding
+from kibitz.formats.unpacking import rereadable
+from kibitz.parallel import Workers
 
 Every = Annotated[int, typer.Option(min=1, metavar="N", help="Use only every Nth game.")]
 _MEASURES = {"top1": ("Top-1 %", 100, 2), "top3": ("Top-3 %", 100, 2), "loss": ("Log-loss", 1, 3)}
 
 
 def measure(
-    entrants: "list[Entrant]", file: Path, every: int, concurrency: int, cluster: str | None, encoding: str | None
-) -> "dict[str, NDArray[Any]]":
-    from kibitz.arena.move_matching import match_moves
-    from kibitz.formats.pgn.reading import count_games, read_games
-    from kibitz.formats.text import Decoding
-    from kibitz.formats.unpacking import rereadable
-    from kibitz.parallel import Workers
-
+    entrants: list[Entrant], file: Path, every: int, concurrency: int, cluster: str | None, encoding: str | None
+) -> dict[str, NDArray[Any]]:
     source = rereadable(file)
     count_games(source, warn, decoding=decoding(encoding))  # so that each fault is reported once
 
-    def games() -> "Iterator[Game]":
+    def games() -> Iterator[Game]:
         return islice(read_games(source, lambda _: None, decoding=Decoding(encoding, lambda _: None)), 0, None, every)
 
     results = {}
@@ -47,9 +43,7 @@ def measure(
     return results
 
 
-def report(results: "dict[str, NDArray[Any]]", edges: Sequence[int], plot: Path | None, as_json: bool) -> None:
-    from kibitz.arena.move_matching import figure, groups
-
+def report(results: dict[str, NDArray[Any]], edges: Sequence[int], plot: Path | None, as_json: bool) -> None:
     tables = {
         name: {group: rows for group, rows in groups(found, edges).items() if len(rows)}
         for name, found in results.items()

@@ -1,18 +1,14 @@
 """Showing a tournament's ratings."""
 
-from typing import TYPE_CHECKING
-
 from kibitz.apps.cli.console import print_table
-
-if TYPE_CHECKING:
-    from kibitz.arena.ratings import Results, Standing
+from kibitz.arena.ratings import Results, Standing
 
 
-def print_standings(standings: "list[Standing]", results: "Results") -> None:
+def print_standings(standings: list[Standing], results: Results) -> None:
     """With a cross-table of points, where there are few enough players to read one."""
     rivals = standings if len(standings) <= 20 else []
 
-    def cell(one: "Standing", other: "Standing") -> str:
+    def cell(one: Standing, other: Standing) -> str:
         found = results.table[one.name].get(other.name)
         return f"{found[2] + found[1] / 2:g}/{sum(found)}" if found else "."
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -25,13 +25,18 @@ from kibitz.apps.cli.parameters import (
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import decoding, games_in
 from kibitz.apps.cli.standings import print_standings
+from kibitz.arena.adjudication import Adjudication
+from kibitz.arena.entrants import Entrant, Pace, enter
+from kibitz.arena.event import Event, began_without_openings, check_record, play_event
+from kibitz.arena.game import Outcome, Rules
+from kibitz.arena.match import Tally
+from kibitz.arena.ratings import Results
+from kibitz.arena.starts import INITIAL, read_starts
+from kibitz.arena.statistics import Sprt
 from kibitz.errors import SpecError
 from kibitz.files import check_output
-
-if TYPE_CHECKING:
-    from kibitz.arena.entrants import Entrant
-    from kibitz.arena.game import Outcome
-    from kibitz.arena.statistics import Sprt
+from kibitz.formats.time_control import parse_time_control
+from kibitz.parallel import Workers
 
 app = typer.Typer()
 
@@ -48,8 +53,6 @@ Concessions = Annotated[bool, typer.Option("--concessions", help="Let players re
 
 
 def _check_outputs(given: dict[str, Any]) -> None:
-    from kibitz.arena.event import check_record
-
     inputs = [given["openings"], *(given.get("rate") or [])]
     check_record(given["pgn"], given["force"], inputs)
     check_output(given.get("plot"), given["force"], [*inputs, given["pgn"]])
@@ -60,29 +63,20 @@ def _warn_of_repeats(repeats: int) -> None:
         warn(f"{repeats:,} games only repeat others, and do not narrow the intervals")
 
 
-def _entrants(specs: list[str], given: dict[str, Any]) -> "list[Entrant]":
-    from kibitz.arena.entrants import Pace, enter
-    from kibitz.formats.time_control import parse_time_control
-
+def _entrants(specs: list[str], given: dict[str, Any]) -> list[Entrant]:
     limits = given["movetime"], given["depth"], given["nodes"]
     control = given["tc"] or (None if any(limits) else "10+0.1")
     return enter(specs, Pace(parse_time_control(control) if control else None, *limits))
 
 
 def _play(
-    meetings: "list[tuple[Entrant, Entrant]]",
+    meetings: list[tuple[Entrant, Entrant]],
     games: int,
     given: dict[str, Any],
-    note: "Callable[[int, Outcome], bool]",
+    note: Callable[[int, Outcome], bool],
     status: Callable[[], str],
 ) -> None:
     """`given` holds the options that the two commands share."""
-    from kibitz.arena.adjudication import Adjudication
-    from kibitz.arena.event import Event, began_without_openings, play_event
-    from kibitz.arena.game import Rules
-    from kibitz.arena.starts import INITIAL, read_starts
-    from kibitz.parallel import Workers
-
     openings, chess960, text = given["openings"], given["chess960"], decoding(given["encoding"])
     if not (openings or chess960 or given["force"]) and began_without_openings(given["pgn"]):
         warn(f"{given['pgn']} was begun with every game from the initial position, and goes on so")
@@ -94,7 +88,7 @@ def _play(
     event = Event(meetings, starts, Rules(adjudication, given["margin"] / 1000, given["concessions"]), given["seed"])
     played, shown = 0, 0.0
 
-    def noted(number: int, outcome: "Outcome") -> bool:
+    def noted(number: int, outcome: Outcome) -> bool:
         nonlocal played, shown
         is_over, played = note(number, outcome), played + 1
         if outcome.is_forfeit:
@@ -108,9 +102,7 @@ def _play(
         play_event(event, games, workers, given["pgn"], noted, force=given["force"])
 
 
-def _sprt(text: str) -> "Sprt":
-    from kibitz.arena.statistics import Sprt
-
+def _sprt(text: str) -> Sprt:
     try:
         test = Sprt(*map(float, text.strip("[]() ").split(",")))
     except (TypeError, ValueError):
@@ -160,12 +152,10 @@ def match(
     given = dict(locals())
     _check_outputs(given)
     with compile_progress():
-        from kibitz.arena.match import Tally
-
         one, other = _entrants([first, second], given)
         tally = Tally(one.name, other.name, _sprt(sprt) if sprt else None)
 
-        def note(number: int, outcome: "Outcome") -> bool:
+        def note(number: int, outcome: Outcome) -> bool:
             tally.add(number, outcome)
             return tally.is_over()
 
@@ -224,8 +214,6 @@ def tournament(
     if len(specs or []) < 2 and (specs or not rate):
         raise SpecError("a tournament needs two players or more, or --rate FILE")
     with compile_progress():
-        from kibitz.arena.ratings import Results
-
         results, fixed, entrants = Results(), _anchor(anchor) if anchor else None, _entrants(specs or [], given)
         for game in games_in(rate or [], encoding):
             names = [game.tags.get(side, "").strip() for side in ("White", "Black")]
@@ -237,7 +225,7 @@ def tournament(
                 raise SpecError(f"the anchor must be one of {', '.join(each.name for each in entrants)}")
             results.find(fixed[0])
 
-        def note(_: int, outcome: "Outcome") -> bool:
+        def note(_: int, outcome: Outcome) -> bool:
             results.add(outcome.white, outcome.black, outcome.points, outcome.identity)
             return False
 

@@ -9,6 +9,7 @@ from kibitz.apps.cli.parameters import Encoding, GameFiles, Json
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.apps.cli.reading import decoding
 from kibitz.errors import FormatError
+from kibitz.formats.pgn.reading import count_games, read_games
 
 app = typer.Typer()
 
@@ -30,8 +31,6 @@ def games(
         warn(fault)
 
     with compile_progress():
-        from kibitz.formats.pgn.reading import count_games, read_games
-
         for file in files:
             if count:
                 good += count_games(file, report, decoding=decoding(encoding))

@@ -9,6 +9,7 @@ import typer
 from kibitz.apps.cli.matching import Every, measure, report
 from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Encoding, Force, Json, Movetime, Nodes, Plot
 from kibitz.apps.cli.progress import compile_progress
+from kibitz.arena.entrants import Pace, enter
 from kibitz.errors import SpecError
 from kibitz.files import check_output
 
@@ -36,8 +37,6 @@ def move_match(
     if not re.fullmatch(r"\d{1,4}(\s*,\s*\d{1,4})*", bands.strip()):
         raise SpecError(f"--bands takes ratings between commas, not {bands!r}")
     with compile_progress():
-        from kibitz.arena.entrants import Pace, enter
-
         entrants = enter(specs, Pace(None, movetime, depth, nodes or (None if movetime or depth else 1)))
         report(
             measure(entrants, file, every, concurrency, cluster, encoding),

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -11,17 +11,18 @@ from kibitz.apps.cli.console import out, print_json, print_table, warn
 from kibitz.apps.cli.parameters import Cluster, Concurrency, Depth, Encoding, Json, Movetime, Nodes, Spec
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import decoding
+from kibitz.arena.entrants import Pace, enter
+from kibitz.arena.suite import Answer, is_question, run_suite
 from kibitz.errors import FormatError
-
-if TYPE_CHECKING:
-    from kibitz.arena.suite import Answer
+from kibitz.formats.epd import read_epd
+from kibitz.parallel import Workers
 
 app = typer.Typer()
 MOST_THEMES = 50
 """With more, each position has a name of its own rather than a theme."""
 
 
-def _totals(answers: "list[Answer]") -> dict[str, int]:
+def _totals(answers: list[Answer]) -> dict[str, int]:
     solved, points, most = (sum(getattr(each, name) for each in answers) for name in ("solved", "points", "most"))
     return {"positions": len(answers), "solved": solved, "points": points, "most": most}
 
@@ -42,11 +43,6 @@ def suite(
 ) -> None:
     """Run a test suite. With no limit, a position gets a second."""
     with compile_progress():
-        from kibitz.arena.entrants import Pace, enter
-        from kibitz.arena.suite import is_question, run_suite
-        from kibitz.formats.epd import read_epd
-        from kibitz.parallel import Workers
-
         (entrant,) = enter([spec], Pace(None, movetime or (None if depth or nodes else 1000), depth, nodes))
         records = list(read_epd(file, warn, decoding=decoding(encoding)))
         asked = list(filter(is_question, records))

@@ -9,8 +9,16 @@ from kibitz.apps.cli.console import out, print_json, print_table, warn
 from kibitz.apps.cli.parameters import Cluster, Concurrency, Encoding, Force, Json, Nodes, Openings
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import decoding
+from kibitz.arena.entrants import Pace, enter
+from kibitz.arena.series import random_starts
+from kibitz.arena.starts import read_starts
 from kibitz.errors import OutputError, SpecError
 from kibitz.files import check_output, is_stream
+from kibitz.formats.time_control import parse_time_control
+from kibitz.parallel import Journal, Workers
+from kibitz.players.registry import make_player
+from kibitz.search.parameters import Parameters, named, parameters_text
+from kibitz.training.spsa import Tuner
 
 app = typer.Typer()
 RANDOM_PLIES = 4
@@ -40,15 +48,6 @@ def tune(
     if is_stream(file):
         raise OutputError(f"{file} cannot keep a journal: it is not a file")
     with compile_progress():
-        from kibitz.arena.entrants import Pace, enter
-        from kibitz.arena.series import random_starts
-        from kibitz.arena.starts import read_starts
-        from kibitz.formats.time_control import parse_time_control
-        from kibitz.parallel import Journal, Workers
-        from kibitz.players.registry import make_player
-        from kibitz.search.parameters import Parameters, named, parameters_text
-        from kibitz.training.spsa import Tuner
-
         if make_player(player).settings.get("Parameters") != "":
             raise SpecError("tuning begins from the default parameters of `engine` or `classical`")
         sides = enter([player, player], Pace(nodes=nodes) if nodes else Pace(parse_time_control(tc)))

@@ -9,6 +9,10 @@ from kibitz.apps.cli.console import out, print_table, warn
 from kibitz.apps.cli.parameters import Cluster, Concurrency, Encoding
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import decoding
+from kibitz.arena.entrants import Pace, enter
+from kibitz.arena.experiments.flounder import solved_by_theme, survival
+from kibitz.formats.epd import read_epd
+from kibitz.parallel import Workers
 
 app = typer.Typer()
 
@@ -27,11 +31,6 @@ def flounder(
 ) -> None:
     """The poster's two tables: positions solved in 13 themes, and moves survived against Stockfish."""
     with compile_progress():
-        from kibitz.arena.entrants import Pace, enter
-        from kibitz.arena.experiments.flounder import solved_by_theme, survival
-        from kibitz.formats.epd import read_epd
-        from kibitz.parallel import Workers
-
         records = list(read_epd(sts, warn, decoding=decoding(encoding))) if sts else []
         solvers = (
             f"uci:{stockfish},name=Stockfish",

@@ -8,6 +8,7 @@ import typer
 from kibitz.apps.cli.matching import Every, measure, report
 from kibitz.apps.cli.parameters import Cluster, Concurrency, Encoding, Force, Json, Plot
 from kibitz.apps.cli.progress import compile_progress
+from kibitz.arena.experiments import maia as paper
 from kibitz.files import check_output
 
 app = typer.Typer()
@@ -32,8 +33,6 @@ def maia(
     """The Maia paper's table and figure: moves matched by rating, for Maia's nets, Stockfish and `human`."""
     check_output(plot, force, [file])
     with compile_progress():
-        from kibitz.arena.experiments import maia as paper
-
         results = paper.maia(
             nets,
             stockfish,

@@ -1,7 +1,7 @@
 """`kibitz experiment mates` and `kibitz experiment timeline`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,11 +10,13 @@ from kibitz.apps.cli.parameters import Cluster, Concurrency, Encoding, Force, Pl
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import decoding
 from kibitz.apps.cli.standings import print_standings
+from kibitz.arena.entrants import Pace
+from kibitz.arena.event import check_record
+from kibitz.arena.experiments import museum
+from kibitz.arena.starts import Start, read_starts
 from kibitz.files import check_output
+from kibitz.parallel import Workers
 from kibitz.players.museum.cards import CARDS
-
-if TYPE_CHECKING:
-    from kibitz.arena.starts import Start
 
 app = typer.Typer()
 
@@ -23,9 +25,7 @@ Movetime = Annotated[int, typer.Option(min=1, metavar="MS", help="Milliseconds a
 Openings = Annotated[Path | None, typer.Option(help="PGN or EPD. By default a random move by each side.")]
 
 
-def _starts(openings: Path | None, encoding: str | None) -> "list[Start]":
-    from kibitz.arena.starts import read_starts
-
+def _starts(openings: Path | None, encoding: str | None) -> list[Start]:
     if openings is None:
         return []
     return read_starts(openings, 1, chess960=False, plies=None, on_fault=warn, decoding=decoding(encoding))
@@ -46,10 +46,6 @@ def mates(
     """Let each program play itself, and report the seconds and moves to mate."""
     check_output(plot, force, [openings])
     with compile_progress():
-        from kibitz.arena.entrants import Pace
-        from kibitz.arena.experiments import museum
-        from kibitz.parallel import Workers
-
         starts = _starts(openings, encoding)
         with Workers(concurrency, cluster) as workers, progress_bar("Playing") as show:
             table, lengths = museum.mates(specs or [], games, Pace(movetime=movetime), starts, workers, show)
@@ -76,11 +72,6 @@ def timeline(
     """Rate the programs by a round robin, with Chess 4.5 at its rating of old, and draw them beside theirs."""
     check_output(plot, force, [openings, pgn])
     with compile_progress():
-        from kibitz.arena.entrants import Pace
-        from kibitz.arena.event import check_record
-        from kibitz.arena.experiments import museum
-        from kibitz.parallel import Workers
-
         check_record(pgn, force, [openings])
         starts, pace = _starts(openings, encoding), Pace(movetime=movetime)
         with Workers(concurrency, cluster) as workers, progress_bar("Playing") as show:

@@ -9,7 +9,11 @@ from kibitz.apps.cli.console import out, print_table
 from kibitz.apps.cli.matching import Every, measure, report
 from kibitz.apps.cli.parameters import Cluster, Concurrency, Encoding, Force, Json, Plot
 from kibitz.apps.cli.progress import compile_progress, progress_bar
+from kibitz.arena.entrants import Pace, enter
+from kibitz.arena.experiments import maia as paper
+from kibitz.arena.experiments.alphazero import equal_match, node_odds
 from kibitz.files import check_output
+from kibitz.parallel import Workers
 
 app = typer.Typer()
 
@@ -27,10 +31,6 @@ def alphazero(
 ) -> None:
     """The AlphaZero paper's match with Stockfish, then the limit on Stockfish's nodes at which the two are level."""
     with compile_progress():
-        from kibitz.arena.entrants import Pace, enter
-        from kibitz.arena.experiments.alphazero import equal_match, node_odds
-        from kibitz.parallel import Workers
-
         specs = f"{spec},name=zero", f"uci:{stockfish},name=Stockfish"
         with Workers(concurrency, cluster) as workers, progress_bar("Playing") as show:
             if games:
@@ -62,8 +62,6 @@ def leela(
     """The Maia paper's test of Leela, on `zero`: moves matched by rating, early, midway and late in its training."""
     check_output(plot, force, [file])
     with compile_progress():
-        from kibitz.arena.experiments import maia as paper
-
         results = paper.leela(
             folder, nodes, lambda entrants: measure(entrants, file, every, concurrency, cluster, encoding)
         )

@@ -11,6 +11,7 @@ from kibitz.apps.cli.progress import compile_progress
 from kibitz.apps.cli.reading import games_in
 from kibitz.apps.cli.training import Threads, Width, claim, follow, require_torch, resumed
 from kibitz.files import check_output
+from kibitz.models.human.cases import gather
 
 app = typer.Typer()
 
@@ -35,7 +36,6 @@ def cnn(
     check_output(plot, force or (plot == beside and checkpoint.exists()), [*files, file])
     require_torch(threads)
     with compile_progress():
-        from kibitz.models.human.cases import gather
         from kibitz.training.cnn.trainer import Recipe, Trainer
 
         recipe = Recipe(moves, epochs, loss, width or Recipe.width, seed=seed)

@@ -12,7 +12,13 @@ from kibitz.apps.cli.parameters import Encoding, Force, GameFiles
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import games_in
 from kibitz.apps.cli.training import check_weights_output
+from kibitz.arena.entrants import Pace, enter
 from kibitz.errors import FormatError
+from kibitz.evaluation import slots
+from kibitz.formats.weights import load_weights
+from kibitz.players.protocol import Limits
+from kibitz.players.registry import make_player
+from kibitz.training.flounder.learning import Pupil, new_net, pretrain, save
 
 app = typer.Typer()
 
@@ -30,13 +36,6 @@ def flounder(
 ) -> None:
     """Pretrain Flounder on the outcomes of games, then let it learn by playing. The same command resumes."""
     with compile_progress():
-        from kibitz.arena.entrants import Pace, enter
-        from kibitz.evaluation import slots
-        from kibitz.formats.weights import load_weights
-        from kibitz.players.protocol import Limits
-        from kibitz.players.registry import make_player
-        from kibitz.training.flounder.learning import Pupil, new_net, pretrain, save
-
         recipe = json.dumps({"games": [each.name for each in files], "nodes": nodes, "seed": seed})
         notes: dict[str, str] = {}
         with suppress(FormatError):

@@ -10,6 +10,8 @@ from kibitz.apps.cli.parameters import Encoding, Force, GameFiles
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.apps.cli.reading import games_in
 from kibitz.apps.cli.training import Threads, claim, follow, require_torch, resumed
+from kibitz.formats.weights import SHIPPED
+from kibitz.models.human.cases import gather
 
 app = typer.Typer()
 
@@ -31,8 +33,6 @@ def human(
     checkpoint = claim(file, force, [*files, net, start])
     require_torch(threads)
     with compile_progress():
-        from kibitz.formats.weights import SHIPPED
-        from kibitz.models.human.cases import gather
         from kibitz.training.human.trainer import Recipe, Trainer
 
         recipe, corpus = Recipe(positions, rate, seed=seed, start=start), gather(games_in(files, encoding))

@@ -10,6 +10,7 @@ from kibitz.apps.cli.parameters import Encoding, Force, GameFiles
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.apps.cli.reading import games_in
 from kibitz.apps.cli.training import Threads, claim, follow, require_torch, resumed
+from kibitz.models.human.cases import gather
 
 app = typer.Typer()
 
@@ -32,7 +33,6 @@ def maia(
     checkpoint = claim(file, force, [*files])
     require_torch(threads)
     with compile_progress():
-        from kibitz.models.human.cases import gather
         from kibitz.training.maia.trainer import Recipe, Trainer
 
         recipe = Recipe(rating, rating + span, positions, blocks, width, seed=seed)

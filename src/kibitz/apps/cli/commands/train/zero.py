@@ -12,6 +12,7 @@ from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.training import Threads, Width, require_torch, resumed
 from kibitz.errors import SpecError
 from kibitz.files import check_output
+from kibitz.parallel import Workers
 
 app = typer.Typer()
 
@@ -44,7 +45,6 @@ def zero(
     given: dict[str, Any] = {"steps": steps, "blocks": blocks, "width": width, "selection": selection, "seed": seed}
     given |= {"simulations": simulations, "batch": batch, "games_at_once": games_at_once, "rating_games": rating_games}
     with compile_progress():
-        from kibitz.parallel import Workers
         from kibitz.training.zero.recipe import PRESETS
         from kibitz.training.zero.trainer import CHECKPOINT, NET, Trainer, files_of_run, shape_of
 
