@@ -8,8 +8,10 @@ pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[t
 
 import torch
 
+from kibitz.apps.cli.commands.train import human as command
+from kibitz.evaluation import nnue
 from kibitz.formats.pgn.reading import read_games
-from kibitz.formats.weights import SHIPPED
+from kibitz.formats.weights import SHIPPED, load_weights, save_weights
 from kibitz.models.human.cases import gather
 from kibitz.models.human.model import HumanModel
 from kibitz.models.lc0.network import load_residual_net
@@ -39,6 +41,21 @@ def test_human(corpus, tmp_path):
     assert list(again.train()) == []
     recipe = human.Recipe(2000, start=tmp_path / "human")
     assert next(human.Trainer(corpus, recipe, SHIPPED / "nnue.safetensors", tmp_path / "new").train()) < losses[0] - 0.3
+
+
+def test_a_run_of_human_goes_on_after_the_shipped_net_has_changed(rated_games, tmp_path, monkeypatch):
+    (games := tmp_path / "games.pgn").write_text(rated_games(6))
+    tensors, _ = load_weights(SHIPPED / "human.safetensors", "human", 1)
+    older = {name.removeprefix("net/"): each for name, each in tensors.items() if name.startswith("net/")}
+    save_weights(tmp_path / "nnue.safetensors", nnue.KIND, 1, older)
+    monkeypatch.setattr(command, "SHIPPED", tmp_path)
+    command.human([games], weights := tmp_path / "human", positions=1)
+    before = load_weights(weights, "human", 1)
+    monkeypatch.setattr(command, "SHIPPED", SHIPPED)
+    command.human([games], weights, positions=1)
+    after = load_weights(weights, "human", 1)
+    assert before[1] == after[1]
+    assert np.array_equal(after[0]["net/rows"], older["rows"])
 
 
 def test_maia(corpus, tmp_path):

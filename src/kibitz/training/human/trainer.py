@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from kibitz.errors import FormatError
 from kibitz.evaluation import nnue
-from kibitz.formats.weights import load_weights, save_weights
+from kibitz.formats.weights import Tensors, load_weights, save_weights
 from kibitz.models.human import model, network
 from kibitz.models.human.batch import Batch, Describer
 from kibitz.models.human.cases import BLUNDER, UNKNOWN, Corpus
@@ -66,8 +67,18 @@ def _side_losses(verdicts: Verdicts, lesson: Lesson, played: NDArray[np.intp]) -
     return loss + TIMING * (is_timed * (spread + ((spent - outlook[:, network.TIME]) / spread.exp()) ** 2 / 2)).sum()
 
 
+def _net_in(path: Path) -> Tensors:
+    with suppress(FormatError):
+        tensors, _ = load_weights(path, model.KIND, model.VERSION)
+        return {name.removeprefix("net/"): each for name, each in tensors.items() if name.startswith("net/")}
+    return load_weights(path, nnue.KIND, nnue.VERSION)[0]
+
+
 class Trainer:
-    """One run, which goes on from any `checkpoint`. The features use the NNUE in `net`. Raises FormatError."""
+    """One run, which goes on from any `checkpoint`. Raises FormatError.
+
+    The features use the NNUE in `net`, which may also be the weights of a human model, with theirs inside.
+    """
 
     def __init__(self, corpus: Corpus, recipe: Recipe, net: Path, checkpoint: Path) -> None:
         if not len(corpus.games):
@@ -75,7 +86,7 @@ class Trainer:
         torch.manual_seed(recipe.seed)
         torch.set_flush_denormal(True)
         self._recipe, self._syllabus = recipe, Syllabus(corpus, recipe.seed)
-        self._net, _ = load_weights(net, nnue.KIND, nnue.VERSION)
+        self._net = _net_in(net)
         self.describer = Describer(nnue.net_of(self._net, net), self._syllabus.books)
         self.module = Module(len(self._syllabus.regulars))
         self._optimiser = Optimiser(self.module, recipe.rate, recipe.decay)

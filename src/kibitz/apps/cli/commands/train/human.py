@@ -36,7 +36,11 @@ def human(
         from kibitz.training.human.trainer import Recipe, Trainer
 
         recipe, corpus = Recipe(positions, rate, seed=seed, start=start), gather(games_in(files, encoding))
-        features = net or SHIPPED / "nnue.safetensors"
-        trainer = resumed(lambda: Trainer(corpus, recipe, features, checkpoint), force, checkpoint.unlink)
-        follow(trainer, positions, file)
+
+        def trainer() -> Trainer:
+            # A run keeps the NNUE that it began with, though the engine's may have changed since.
+            usual = file if checkpoint.exists() and file.exists() else SHIPPED / "nnue.safetensors"
+            return Trainer(corpus, recipe, net or usual, checkpoint)
+
+        follow(resumed(trainer, force, checkpoint.unlink), positions, file)
     out.print(f"Wrote {file}. It plays as human,Weights={file}")
