@@ -107,7 +107,7 @@ def is_noisy(position: Position, move: int) -> bool:
 
 
 @inline
-def _checking_squares(position: Position, kind: int) -> U64:
+def checking_squares(position: Position, kind: int) -> U64:
     """Where a piece of the side to move would attack the other king, as the board stands."""
     king = king_square(position, position.side ^ 1)
     if kind == PAWN:
@@ -118,4 +118,4 @@ def _checking_squares(position: Position, kind: int) -> U64:
 @inline
 def is_direct_check(position: Position, move: int) -> bool:
     """Checks by discovery, promotion or castling are left out, for speed."""
-    return has(_checking_squares(position, kind_of(position.board[origin_of(move)])), target_of(move))
+    return has(checking_squares(position, kind_of(position.board[origin_of(move)])), target_of(move))

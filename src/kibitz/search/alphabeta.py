@@ -16,6 +16,7 @@ from kibitz.search.history import (
     quiet_history,
     raw_evaluation,
     reward_cutoff,
+    reward_follow_up,
     reward_quiet,
     reward_swing,
 )
@@ -34,7 +35,17 @@ from kibitz.search.selectivity import (
     may_pass,
     null_depth,
 )
-from kibitz.search.state import Root, Searcher, extend_variation, frame, is_drawn, must_stop, play, play_null
+from kibitz.search.state import (
+    Root,
+    Searcher,
+    can_repeat,
+    extend_variation,
+    frame,
+    is_drawn,
+    must_stop,
+    play,
+    play_null,
+)
 from kibitz.search.table import (
     EXACT,
     LOWER,
@@ -70,7 +81,9 @@ def search(searcher: Searcher, ply: int, depth: int, alpha: int, beta: int, cut:
     if ply > 0:
         if is_drawn(searcher, ply) or ply >= MAX_PLY - 1:
             return 0
-        alpha, beta = max(alpha, ply - MATE), min(beta, MATE - ply - 1)  # no mate can be nearer than this ply
+        alpha, beta = max(alpha, ply - MATE), min(beta, MATE - ply - 1)  # mate distance pruning
+        if alpha < 0 and here.excluded == NO_MOVE and can_repeat(searcher, ply):
+            alpha = 0
         if alpha >= beta:
             return alpha
 
@@ -96,7 +109,7 @@ def search(searcher: Searcher, ply: int, depth: int, alpha: int, beta: int, cut:
     here.threats = attacked(position, position.side ^ 1, occupancy(position))
     is_unknown = node.hash_move == NO_MOVE and here.excluded == NO_MOVE and ply > 0
     if is_unknown and (node.principal or cut) and node.depth >= searcher.parameters.internal_reduction_depth:
-        node.depth -= 1
+        node.depth -= 1  # internal iterative reduction
 
     best, best_move = _search_moves(searcher, node, alpha, beta)
     if searcher.stopped or here.excluded != NO_MOVE or (ply == 0 and searcher.root.restricted):
@@ -128,7 +141,7 @@ def _assess(searcher: Searcher, node: Node, entry: Entry, hit: bool) -> int:
     """Evaluate a node, and return the evaluation before correction, for the hash table."""
     position, here, parent = searcher.positions[node.ply], frame(searcher, node.ply), frame(searcher, node.ply - 1)
     if position.checkers:
-        here.evaluation, node.estimate, node.improving = NO_SCORE, NO_SCORE, False
+        here.evaluation, here.doubt, node.estimate, node.improving = NO_SCORE, 0, NO_SCORE, False
         return NO_SCORE
     raw = NO_SCORE
     if here.excluded == NO_MOVE:
@@ -142,7 +155,9 @@ def _assess(searcher: Searcher, node: Node, entry: Entry, hit: bool) -> int:
             if parent.quiet:
                 reward_swing(searcher, node.ply - 1, gain)
             if parent.reduction >= searcher.parameters.hindsight_reduction and gain > 0:
-                node.depth += 1  # the move that led here is better than its reduction assumed
+                node.depth += 1  # hindsight: the move that led here is better than its reduction assumed
+            elif parent.reduction > 0 and node.depth >= 2 and gain < -searcher.parameters.hindsight_margin:
+                node.depth -= 1
     is_informed = settles(node.hash_bound, node.hash_score, here.evaluation)
     node.estimate, node.improving = (
         node.hash_score if is_informed else here.evaluation,
@@ -198,7 +213,10 @@ def _probcut(searcher: Searcher, node: Node, raised: int) -> int:
             if score >= raised:
                 depth = node.depth - tuned.probcut_reduction
                 score = -search(searcher, ply + 1, depth, -raised, 1 - raised, not node.cut)
-            if score >= raised:
+            if score >= raised and not searcher.stopped:
+                key, flags = searcher.positions[ply].key, flags_of(LOWER, node.was_principal)
+                depth = node.depth - tuned.probcut_reduction + 1
+                store(searcher.table, probe(searcher.table, key), key, ply, depth, move, score, NO_SCORE, flags)
                 return score if score >= DECISIVE else score - tuned.probcut_margin
     return NO_SCORE
 
@@ -239,6 +257,8 @@ def _search_move(
             depth += int(score > best + tuned.deeper_margin + 2 * depth) - int(score < best + tuned.shallower_margin)
             if reduced < depth:
                 score = -search(searcher, child, depth, -alpha - 1, -alpha, not node.cut)
+            if here.quiet and score >= beta:
+                reward_follow_up(searcher, node.ply, here.arrival, bonus_for(searcher, node.depth))
     elif count > 1 or not node.principal:
         score = -search(searcher, child, depth, -alpha - 1, -alpha, not node.cut)
     if node.principal and score > alpha:
@@ -299,6 +319,8 @@ def _search_moves(searcher: Searcher, node: Node, alpha: int, beta: int) -> tupl
             here.cutoffs += 1
             reward_cutoff(searcher, ply, node.depth, move, tried)
             break
+        if 2 < node.depth < 14 and ply > 0 and abs(score) < DECISIVE:
+            node.depth -= 1  # with one good move in hand, a better one is less likely
     if count == 0:
         return (alpha if here.excluded != NO_MOVE else ply - MATE if position.checkers else 0), NO_MOVE
     return best, best_move

@@ -10,7 +10,7 @@ from kibitz.rules.draws import FIFTY_MOVES
 from kibitz.rules.moves import origin_of, target_of
 from kibitz.rules.pieces import KING, KNIGHT, PAWN, ROOK
 from kibitz.rules.position import Position, is_noisy, victim_of
-from kibitz.search.state import ARRIVALS, CORRECTION_SLOTS, Searcher, arrival_of, frame
+from kibitz.search.state import ARRIVALS, CORRECTION_SLOTS, PAWN_SLOTS, Searcher, arrival_of, frame
 
 _LIMIT_BITS = 14
 _MOST_TRIED = 32
@@ -50,6 +50,12 @@ def _follow_ups(searcher: Searcher, ply: int) -> Array[I16]:
 
 
 @inline
+def pawn_history(searcher: Searcher, position: Position) -> Array[I16]:
+    """By arrival."""
+    return searcher.histories.pawn[scale((position.kinds[PAWN] ^ position.kinds[PAWN] >> 29) * _FIRST, PAWN_SLOTS)]
+
+
+@inline
 def quiet_history(searcher: Searcher, ply: int, move: int) -> int:
     arrival = arrival_of(searcher.positions[ply], move)
     follows = _follow_ups(searcher, ply - 1)[arrival] + _follow_ups(searcher, ply - 2)[arrival]
@@ -67,12 +73,19 @@ def bonus_for(searcher: Searcher, depth: int) -> int:
     return min(tuned.history_bonus * depth - tuned.history_bonus_offset, tuned.history_bonus_limit)
 
 
-@kernel
-def reward_quiet(searcher: Searcher, ply: int, move: int, bonus: int) -> None:
-    _nudge(_quiet_row(searcher, ply, move), move & 4095, bonus)
+@inline
+def reward_follow_up(searcher: Searcher, ply: int, arrival: int, bonus: int) -> None:
     for back in (1, 2, 4):
         if frame(searcher, ply - back).arrival != ARRIVALS:
-            _nudge(_follow_ups(searcher, ply - back), arrival_of(searcher.positions[ply], move), bonus)
+            _nudge(_follow_ups(searcher, ply - back), arrival, bonus)
+
+
+@kernel
+def reward_quiet(searcher: Searcher, ply: int, move: int, bonus: int) -> None:
+    position = searcher.positions[ply]
+    _nudge(_quiet_row(searcher, ply, move), move & 4095, bonus)
+    _nudge(pawn_history(searcher, position), arrival_of(position, move), bonus)
+    reward_follow_up(searcher, ply, arrival_of(position, move), bonus)
 
 
 @inline
@@ -137,7 +150,9 @@ def corrected(searcher: Searcher, ply: int, raw: int) -> int:
     for kind in range(4):
         error += searcher.histories.corrections[kind][slots[kind]]
     faded = raw * (256 - min(searcher.positions[ply].halfmoves, FIFTY_MOVES))
-    return (faded + (error * searcher.parameters.correction_weight >> 4) + 128) >> 8
+    correction = error * searcher.parameters.correction_weight >> 4
+    frame(searcher, ply).doubt = abs(correction) >> 8
+    return (faded + correction + 128) >> 8
 
 
 @kernel

@@ -2,18 +2,19 @@
 
 from typing import Annotated
 
-from kibitz.native import I32, U16, Array, Struct, has, inline, kernel
-from kibitz.rules.attacks import pawns_attack
+from kibitz.native import I32, U16, U64, Array, Struct, has, inline, kernel, lowest, without_lowest
+from kibitz.rules.attacks import pawns_attack, piece_attacks
 from kibitz.rules.exchange import exchange_at_least, value_of
 from kibitz.rules.movegen import add_noisy_moves, add_quiet_moves, is_legal
 from kibitz.rules.moves import MAX_MOVES, NO_MOVE, is_promotion, origin_of, promoted_to, target_of
-from kibitz.rules.pieces import KING, PAWN, QUEEN, kind_of
-from kibitz.rules.position import is_direct_check, is_noisy, pieces, victim_of
-from kibitz.search.history import noisy_history, quiet_history
-from kibitz.search.state import Searcher
+from kibitz.rules.pieces import BISHOP, KING, KNIGHT, NOWHERE, PAWN, QUEEN, ROOK, kind_of
+from kibitz.rules.position import Position, checking_squares, is_noisy, occupancy, pieces, victim_of
+from kibitz.search.history import noisy_history, pawn_history, quiet_history
+from kibitz.search.state import Searcher, arrival_of
 
 HASH_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIET, QUIET, BAD_NOISY = range(7)
-_VICTIM_WEIGHT, _PAWN_THREAT, _SAFE_CHECK, _UNDERPROMOTION = 16, 8000, 16_000, -100_000
+_VICTIM_WEIGHT, _SAFE_CHECK, _UNDERPROMOTION = 16, 16_000, -100_000
+_THREAT, _THREAT_STEP = 6000, 2500
 _INDEX_BITS = 9
 
 
@@ -30,6 +31,13 @@ class Picker(Struct):
     bad_count: int  # captures that lose material are put back at the front of the list
     moves: Annotated[Array[U16], MAX_MOVES]
     scores: Annotated[Array[I32], MAX_MOVES]
+
+
+class _Outlook(Struct):
+    """Squares, by the kind of the piece that would go there."""
+
+    lesser_threats: Annotated[Array[U64], 6]
+    checks: Annotated[Array[U64], 6]
 
 
 @inline
@@ -66,21 +74,45 @@ def _list_noisy(searcher: Searcher, ply: int, picker: Picker) -> None:
 
 
 @inline
+def _attacks_by(position: Position, kind: int) -> U64:
+    """The opponent's."""
+    rest, squares = pieces(position, kind, position.side ^ 1), NOWHERE
+    while rest:
+        squares, rest = squares | piece_attacks(kind, lowest(rest), occupancy(position)), without_lowest(rest)
+    return squares
+
+
+@inline
+def _survey(position: Position, outlook: _Outlook) -> None:
+    lesser, enemy = outlook.lesser_threats, position.side ^ 1
+    lesser[PAWN] = lesser[KING] = outlook.checks[KING] = NOWHERE
+    lesser[KNIGHT] = lesser[BISHOP] = pawns_attack(pieces(position, PAWN, enemy), enemy)
+    lesser[ROOK] = lesser[KNIGHT] | _attacks_by(position, KNIGHT) | _attacks_by(position, BISHOP)
+    lesser[QUEEN] = lesser[ROOK] | _attacks_by(position, ROOK)
+    for kind in range(QUEEN):
+        outlook.checks[kind] = checking_squares(position, kind)
+    outlook.checks[QUEEN] = outlook.checks[BISHOP] | outlook.checks[ROOK]
+
+
+@inline
 def _list_quiet(searcher: Searcher, ply: int, picker: Picker) -> None:
-    """By history, with a push for safe checks, and for pieces to keep off squares that pawns attack."""
-    position, start = searcher.positions[ply], picker.bad_count
-    guarded = pawns_attack(pieces(position, PAWN, position.side ^ 1), position.side ^ 1)
-    picker.cursor, picker.count = start, start
+    """By history, with a push for safe checks, and for pieces to keep off squares that lesser men attack."""
+    position, start, outlook = searcher.positions[ply], picker.bad_count, _Outlook()
+    by_pawns, count = pawn_history(searcher, position), start
+    _survey(position, outlook)
     for index in range(start, add_quiet_moves(position, picker.moves, start)):
         move = picker.moves[index]
-        is_check = is_direct_check(position, move) and exchange_at_least(position, move, 0)
+        kind = kind_of(position.board[origin_of(move)])
+        is_check = has(outlook.checks[kind], target_of(move)) and exchange_at_least(position, move, 0)
         if picker.skips_quiet and not is_check:
             continue
-        flight = int(has(guarded, origin_of(move))) - int(has(guarded, target_of(move)))
-        is_piece = int(PAWN < kind_of(position.board[origin_of(move)]) < KING)
-        score = quiet_history(searcher, ply, move) + _PAWN_THREAT * flight * is_piece + _SAFE_CHECK * int(is_check)
-        picker.moves[picker.count], picker.scores[picker.count] = move, score
-        picker.count += 1
+        threats = outlook.lesser_threats[kind]
+        flight = int(has(threats, origin_of(move))) - int(has(threats, target_of(move)))
+        score = quiet_history(searcher, ply, move) + by_pawns[arrival_of(position, move)]
+        picker.moves[count] = move
+        picker.scores[count] = score + (_THREAT + _THREAT_STEP * kind) * flight + _SAFE_CHECK * int(is_check)
+        count += 1
+    picker.cursor, picker.count = start, count
 
 
 @kernel

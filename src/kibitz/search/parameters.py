@@ -13,13 +13,15 @@ _RANGE = 4
 
 class Parameters(Struct):
     aspiration_depth: int = 4
-    aspiration_window: int = 18
+    aspiration_window: int = 13
 
-    reverse_futility_depth: int = 5  # deeper, a null move must show that no mate is threatened
-    reverse_futility_margin: int = 75  # a ply
+    reverse_futility_depth: int = 7  # deeper, a null move must show that no mate is threatened
+    reverse_futility_margin: int = 62  # a ply
+    reverse_futility_doubt: int = 40  # 64ths of the correction
     razoring_depth: int = 4
-    razoring_margin: int = 340  # a ply squared
+    razoring_margin: int = 280  # a ply squared
     hindsight_reduction: int = 3 * PLY
+    hindsight_margin: int = 100
 
     null_depth: int = 3
     null_margin: int = 150
@@ -30,23 +32,25 @@ class Parameters(Struct):
     null_verification_depth: int = 14
 
     probcut_depth: int = 5
-    probcut_margin: int = 220
+    probcut_margin: int = 170
     probcut_reduction: int = 4  # plies
     internal_reduction_depth: int = 4
 
     late_move_count: int = 3
     futility_depth: int = 8
-    futility_base: int = 130
-    futility_margin: int = 110  # a ply
+    futility_base: int = 100
+    futility_margin: int = 85  # a ply
+    capture_futility_depth: int = 6
+    capture_futility_margin: int = 120  # a ply
     history_pruning_depth: int = 5
     history_pruning_margin: int = 3200  # a ply
     quiet_exchange_margin: int = 22  # a ply squared
     noisy_exchange_margin: int = 95  # a ply; also for quiet checks, and doubled for captures that check
 
     singular_depth: int = 6
-    singular_margin: int = 20  # sixteenths, a ply
-    double_extension_margin: int = 16
-    triple_extension_margin: int = 100
+    singular_margin: int = 15  # sixteenths, a ply
+    double_extension_margin: int = 12
+    triple_extension_margin: int = 70
 
     reduction_base: int = 820
     reduction_growth: int = 430  # by log(depth) times log(moves)
@@ -58,7 +62,8 @@ class Parameters(Struct):
     reduction_noisy_hash_move: int = 850
     reduction_cutoffs: int = 800
     reduction_history: int = 110  # by 1024 points of history
-    deeper_margin: int = 50
+    reduction_doubt: int = 6  # a point of correction
+    deeper_margin: int = 35
     shallower_margin: int = 9
 
     history_bonus: int = 190  # a ply

@@ -57,7 +57,8 @@ def quiesce(searcher: Searcher, ply: int, alpha: int, beta: int, with_checks: bo
         best = corrected(searcher, ply, raw)
         if abs(stored) < DECISIVE and settles(bound, stored, best):
             best = stored
-        if best >= beta:
+        if best >= beta:  # stand pat
+            best = best if beta <= -DECISIVE or best >= DECISIVE else best + beta >> 1
             if not hit:
                 store(searcher.table, entry, position.key, ply, 0, NO_MOVE, best, raw, flags_of(LOWER, False))
             return best
@@ -89,6 +90,8 @@ def quiesce(searcher: Searcher, ply: int, alpha: int, beta: int, with_checks: bo
                 break
         if best > -DECISIVE and not is_noisy(position, move):  # one quiet way out of check shows that it is not mate
             picker.skips_quiet = True
+    if -DECISIVE < beta <= best < DECISIVE:
+        best = best + beta >> 1  # captures alone overstate a lead
     flags = flags_of(LOWER if best >= beta else UPPER, was_pv)
     store(searcher.table, entry, position.key, ply, 0, best_move, best, raw, flags)
     return best

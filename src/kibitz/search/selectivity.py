@@ -3,10 +3,10 @@
 from kibitz.evaluation.mopping import has_bare_king
 from kibitz.evaluation.scores import DECISIVE, NO_SCORE
 from kibitz.native import Struct, inline
-from kibitz.rules.exchange import exchange_at_least
+from kibitz.rules.exchange import exchange_at_least, value_of
 from kibitz.rules.moves import NO_MOVE
 from kibitz.rules.pieces import KING, NOWHERE, PAWN
-from kibitz.rules.position import Position, is_direct_check, is_noisy
+from kibitz.rules.position import Position, is_direct_check, is_noisy, victim_of
 from kibitz.search.ordering import GOOD_NOISY, Picker
 from kibitz.search.parameters import PLY
 from kibitz.search.state import Searcher, frame
@@ -54,6 +54,7 @@ def is_far_ahead(searcher: Searcher, node: Node, beta: int) -> bool:
     """Reverse futility."""
     tuned = searcher.parameters
     margin = tuned.reverse_futility_margin * (2 * node.depth - 2 * int(node.improving) + int(not node.cut)) >> 1
+    margin += frame(searcher, node.ply).doubt * tuned.reverse_futility_doubt >> 6
     is_shallow = node.depth <= tuned.reverse_futility_depth
     return is_shallow and node.estimate - margin >= beta and beta > -DECISIVE and node.estimate < DECISIVE
 
@@ -101,21 +102,27 @@ def is_hopeless(
 ) -> bool:
     """Whether to skip the `count`th move. This may also tell the picker to skip all the quiet ones."""
     tuned, position, depth = searcher.parameters, searcher.positions[node.ply], node.depth
-    if count >= (tuned.late_move_count + depth * depth) >> int(not node.improving):
+    if count >= (tuned.late_move_count + depth * depth) >> int(not node.improving):  # late move pruning
         picker.skips_quiet = True
     is_check = is_direct_check(position, move)
     if is_noisy(position, move):
+        if picker.stage <= GOOD_NOISY:
+            return False
+        hope = frame(searcher, node.ply).evaluation + value_of(victim_of(position, move)) + (history >> 7)
+        is_futile = hope + tuned.capture_futility_margin * depth <= alpha < 2000  # capture futility
+        if is_futile and depth <= tuned.capture_futility_depth and not (is_check or position.checkers):
+            return True
         margin = (tuned.noisy_exchange_margin * depth + (history >> 6)) * (1 + int(is_check))
-        return picker.stage > GOOD_NOISY and not exchange_at_least(position, move, -margin)
+        return not exchange_at_least(position, move, -margin)  # SEE pruning
     if is_check:  # the evaluation says little of what a check can win
         return not exchange_at_least(position, move, -tuned.noisy_exchange_margin * depth)
-    if depth <= tuned.history_pruning_depth and history < -tuned.history_pruning_margin * depth:
+    if depth <= tuned.history_pruning_depth and history < -tuned.history_pruning_margin * depth:  # history pruning
         picker.skips_quiet = True
         return True
     reduction = base_reduction(searcher, depth, count) - (history * tuned.reduction_history >> 10)
     remaining = max(depth - reduction // PLY, 0)
     hope = frame(searcher, node.ply).evaluation + tuned.futility_base + tuned.futility_margin * remaining
-    if not position.checkers and remaining <= tuned.futility_depth and hope <= alpha < 2000:
+    if not position.checkers and remaining <= tuned.futility_depth and hope <= alpha < 2000:  # futility pruning
         picker.skips_quiet = True
         return True
     return not exchange_at_least(position, move, -tuned.quiet_exchange_margin * remaining * remaining)
@@ -123,7 +130,7 @@ def is_hopeless(
 
 @inline
 def late_reduction(searcher: Searcher, node: Node, count: int, history: int) -> int:
-    """For the `count`th move, which has just been played."""
+    """Late move reductions, for the `count`th move, which has just been played."""
     tuned, ply = searcher.parameters, node.ply
     reduction = base_reduction(searcher, node.depth, count) - (history * tuned.reduction_history >> 10)
     reduction -= tuned.reduction_noisy * int(not frame(searcher, ply).quiet)
@@ -131,6 +138,7 @@ def late_reduction(searcher: Searcher, node: Node, count: int, history: int) -> 
     reduction -= tuned.reduction_check * int(searcher.positions[ply + 1].checkers != NOWHERE)
     reduction += tuned.reduction_cut_node * int(node.cut) + tuned.reduction_worsening * int(not node.improving)
     reduction += tuned.reduction_cutoffs * int(frame(searcher, ply + 1).cutoffs > 2)
+    reduction -= tuned.reduction_doubt * frame(searcher, ply).doubt
     if node.hash_move != NO_MOVE and is_noisy(searcher.positions[ply], node.hash_move):
         reduction += tuned.reduction_noisy_hash_move
     return reduction - PLY // 2

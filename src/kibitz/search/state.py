@@ -5,19 +5,20 @@ from typing import Annotated
 from kibitz.evaluation.evaluator import Evaluator
 from kibitz.evaluation.scores import MAX_PLY
 from kibitz.evaluation.syzygy.probing import Shelf
-from kibitz.native import I16, I32, U16, U64, Array, Pointer, Struct, inline, read_shared
+from kibitz.native import I16, I32, U16, U64, Array, Pointer, Struct, has, inline, lowest, popcount, read_shared
+from kibitz.rules.attacks import piece_attacks
 from kibitz.rules.draws import FIFTY_MOVES, is_dead, is_fifty_moves, is_repetition
 from kibitz.rules.keys import KEYS
 from kibitz.rules.making import make, pass_turn
-from kibitz.rules.moves import MAX_MOVES, NO_MOVE, origin_of, target_of
-from kibitz.rules.pieces import EMPTY
+from kibitz.rules.moves import MAX_MOVES, NO_MOVE, NORMAL, move_of, origin_of, target_of
+from kibitz.rules.pieces import EMPTY, kind_of
 from kibitz.rules.position import Position, is_noisy
 from kibitz.search.parameters import Parameters
 from kibitz.search.table import Table, fetch
 
 ARRIVALS = 12 * 64
 """A piece and the square that it goes to. ARRIVALS itself stands for no move."""
-CORRECTION_SLOTS = 1 << 14
+CORRECTION_SLOTS, PAWN_SLOTS = 1 << 14, 512
 LOOKBACK = 4
 """How many frames stand before the root's, so that every node has ancestors."""
 PAST = FIFTY_MOVES
@@ -30,6 +31,7 @@ class Histories(Struct):
     quiet: Annotated[Array[Array[I16]], 8, 4096]  # by side and threats to the two squares, then by the squares
     noisy: Annotated[Array[Array[I16]], ARRIVALS, 8]  # by victim
     follow_up: Annotated[Array[Array[I16]], ARRIVALS + 1, ARRIVALS]  # by an earlier arrival
+    pawn: Annotated[Array[Array[I16]], PAWN_SLOTS, ARRIVALS]  # by the pawns' squares
     # How far search results lay from the evaluation: by pawns, White's pieces, Black's, and the last two moves.
     corrections: Annotated[Array[Array[I16]], 4, 2 * CORRECTION_SLOTS]
 
@@ -38,6 +40,7 @@ class Frame(Struct):
     """What one node knows."""
 
     evaluation: int  # corrected; NO_SCORE in check
+    doubt: int  # the size of the correction
     threats: U64  # the squares that the opponent attacks
     killer: int
     excluded: int  # the move that a singular search leaves out
@@ -133,6 +136,22 @@ def is_drawn(searcher: Searcher, ply: int) -> bool:
     position = searcher.positions[ply]
     repeated = is_repetition(searcher.keys, PAST + ply, frame(searcher, ply).reach, PAST)
     return repeated or is_dead(position) or is_fifty_moves(position)
+
+
+@inline
+def can_repeat(searcher: Searcher, ply: int) -> bool:
+    """Upcoming repetition: whether one move leads back to a position of this search."""
+    position = searcher.positions[ply]
+    own, other = position.colours[position.side], position.colours[position.side ^ 1]
+    for back in range(3, min(frame(searcher, ply).reach, ply - 1) + 1, 2):
+        earlier = searcher.positions[ply - back]
+        moved = earlier.colours[position.side] ^ own
+        if earlier.colours[position.side ^ 1] == other and popcount(moved) == 2:
+            origin, target = lowest(moved & own), lowest(moved & ~own)
+            is_reachable = has(piece_attacks(kind_of(position.board[origin]), origin, own | other), target)
+            if is_reachable and _likely_key(position, move_of(origin, target, NORMAL)) == earlier.key:
+                return True
+    return False
 
 
 @inline
