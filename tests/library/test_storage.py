@@ -193,7 +193,7 @@ def test_a_backup_restored_on_an_empty_home_gives_the_same(old_library, tmp_path
         check_whole(library, old)
 
 
-def test_imported_puzzles_are_backed_up_and_never_replaced_unasked(library, home, tmp_path):
+def test_imported_puzzles_stay_out_of_backups_and_survive_a_restore(library, home, tmp_path):
     def puzzles_in(folder, *names):
         with ImportedPuzzles(folder, create=True) as puzzles:
             puzzles.add(Row(0, name, "8/8/8/8/8/1K6/7R/k7 w - -", "h2h1", 900, "mate", "", "") for name in names)
@@ -201,14 +201,8 @@ def test_imported_puzzles_are_backed_up_and_never_replaced_unasked(library, home
 
     puzzles_in(home, "mine")
     back_up(library, backup := tmp_path / "backup")
-    restore(tmp_path / "empty", backup)
-    assert puzzles_in(tmp_path / "empty") == ["mine"]
     puzzles_in(other := tmp_path / "other", "theirs")
-    with pytest.raises(LibraryError, match="--force"):
-        restore(other, backup)
-    replaced = restore(other, backup, force=True).replaced
-    assert puzzles_in(other) == ["mine"]
-    restore(other, replaced, force=True)
+    restore(other, backup)
     assert puzzles_in(other) == ["theirs"]
 
 

@@ -1,4 +1,4 @@
-"""All that the user has stored, as one zip file: the library, the profiles and the imported puzzles."""
+"""All that the user has stored, as one zip file: the library and the profiles."""
 
 import shutil
 import sqlite3
@@ -15,8 +15,6 @@ from kibitz.files import LIBRARY, private_folder, replacing
 from kibitz.library import profiles
 from kibitz.library.database import PROFILES, Library
 from kibitz.library.errors import LibraryError
-from kibitz.library.imported import FILE_NAME as PUZZLES
-from kibitz.library.imported import ImportedPuzzles
 
 _SQLITE = b"SQLite format 3\0"
 _SLIGHT = "people", "names", "accounts", "documents"
@@ -39,14 +37,6 @@ def _contents(library: Library, replaced: Path | None = None) -> Contents:
     return Contents(games, reviews, cards, len(profiles.paths(library)), replaced)
 
 
-def _copy_puzzles(source: Path, target: Path) -> bool:
-    """From one folder to another. Returns whether there are any."""
-    with ImportedPuzzles(source) as puzzles:
-        if has_any := len(puzzles) > 0:
-            puzzles.copy_to(target)
-    return has_any
-
-
 def back_up(library: Library, path: Path) -> Contents:
     """The library may be in use meanwhile."""
     with TemporaryDirectory() as folder, replacing(path) as draft:
@@ -55,8 +45,6 @@ def back_up(library: Library, path: Path) -> Contents:
             library.database.backup(database)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             archive.write(copy, LIBRARY)
-            if _copy_puzzles(library.home, Path(folder)):
-                archive.write(Path(folder, PUZZLES), PUZZLES)
             for profile in profiles.paths(library):
                 archive.write(profile, f"{PROFILES}/{profile.name}")
     return _contents(library)
@@ -64,7 +52,7 @@ def back_up(library: Library, path: Path) -> Contents:
 
 def _unzip(path: Path, folder: Path) -> None:
     with zipfile.ZipFile(path) as archive:
-        wanted = [each for each in archive.infolist() if each.filename.partition("/")[0] in (PROFILES, PUZZLES)]
+        wanted = [each for each in archive.infolist() if each.filename.startswith(f"{PROFILES}/")]
         wanted.append(archive.getinfo(LIBRARY))
         if (size := sum(each.file_size for each in wanted)) > shutil.disk_usage(folder).free / 3:
             raise LibraryError(f"restoring {size >> 20:,} MB takes three times as much room, which the disk lacks")
@@ -104,10 +92,8 @@ def _opened(path: Path, home: Path) -> Iterator[Library]:
 def _is_sound(library: Library) -> bool:
     try:
         _contents(library)
-        with ImportedPuzzles(library.home) as puzzles:
-            len(puzzles)
         return bool(library.database.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
-    except (sqlite3.DatabaseError, LibraryError):
+    except sqlite3.DatabaseError:
         return False
 
 
@@ -126,16 +112,16 @@ def _make_way(home: Path, force: bool) -> Path | None:
     """Keep what is there, and say where."""
     try:
         with Library(home / LIBRARY) as library:
-            tables, has_files = _filled_tables(library), bool(profiles.paths(library)) or (home / PUZZLES).exists()
-            is_in_use = has_files or not tables.issubset(_SLIGHT)
-            if (force or not is_in_use) and (tables or has_files):
+            tables, has_profiles = _filled_tables(library), bool(profiles.paths(library))
+            is_in_use = has_profiles or not tables.issubset(_SLIGHT)
+            if (force or not is_in_use) and (tables or has_profiles):
                 back_up(library, kept := _unused_name(home, ".zip"))
                 return kept
     except LibraryError:  # it is damaged, which is when a backup is needed most
         is_in_use = True
         if force:
             (kept := _unused_name(home, "")).mkdir(0o700)
-            for name in (name + ending for name in (LIBRARY, PUZZLES) for ending in ("", "-wal", "-shm")):
+            for name in (LIBRARY, f"{LIBRARY}-wal", f"{LIBRARY}-shm"):
                 if (home / name).exists():
                     (home / name).rename(kept / name)
             if (home / PROFILES).is_dir():
@@ -152,7 +138,6 @@ def restore(home: Path, path: Path, force: bool = False) -> Contents:
         replaced = _make_way(home, force)
         with Library(home / LIBRARY) as library:
             backup.database.backup(library.database)  # one transaction, which a running app sees whole
-            _copy_puzzles(backup.home, home)
             old, new = [] if _is_bare(path) else profiles.paths(library), profiles.paths(backup)
             for profile in new:
                 with replacing(private_folder(home / PROFILES) / profile.name) as draft:

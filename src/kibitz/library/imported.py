@@ -1,4 +1,4 @@
-"""Imported puzzles. There may be millions, so they have a file of their own, beside the library."""
+"""Imported puzzles. There may be millions, so they have a file of their own, outside the library and its backups."""
 
 import random
 import sqlite3
@@ -129,11 +129,6 @@ class ImportedPuzzles:
     def has(self, theme: str) -> bool:
         query = f"SELECT 1 FROM puzzles INDEXED BY with_{theme} WHERE flags & {_BITS[theme]} AND band >= 0"
         return self._database.execute(query).fetchone() is not None
-
-    def copy_to(self, home: Path) -> None:
-        """In place of those in another data folder, in one transaction."""
-        with ImportedPuzzles(home, create=True) as other:
-            self._database.backup(other._database)
 
     def __enter__(self) -> Self:
         return self
