@@ -81,7 +81,8 @@ class _Reader:
     def compressed(self, dtype: type, *shape: int) -> NDArray[Any]:
         if self.take(len(COMPRESSED)).tobytes() != COMPRESSED:
             raise self.foreign("is not compressed with LEB128")
-        block, numbers, at = self.take(self.word()), np.empty(shape, dtype), 0
+        block, at = self.take(self.word()), 0
+        numbers: NDArray[Any] = np.empty(shape, dtype)
         part = np.empty(numbers[0].size, np.int32)
         for index in range(len(numbers)):  # a part at a time, so as not to hold them all in 32 bits
             if (at := _decode(as_array(block), at, len(block), as_array(part), len(part))) < 0:

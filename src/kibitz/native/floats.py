@@ -19,7 +19,6 @@ single = cast(Callable[[float], F32], np.float32)
 """A float of 32 bits, where a literal would widen the arithmetic to 64."""
 _INDEX = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
-_ONES = _FLOATS([1.0] * LANES)
 
 
 def _load(builder: Any, array: Any, lanes: int = LANES) -> Any:
@@ -73,37 +72,6 @@ def raise_strip(target: Array[F32], source: Array[F32], floor: F32) -> None:
 @primitive(partial(_emit_add_scaled, LANES))
 def add_scaled(target: Array[F32], terms: Array[F32], weight: F32) -> None:
     as_numpy(target)[:LANES] += weight * as_numpy(terms)[:LANES]
-
-
-@primitive(
-    lambda builder, target, factors: _store(
-        builder, builder.fmul(_load(builder, target), _load(builder, factors)), target
-    )
-)
-def multiply(target: Array[F32], factors: Array[F32]) -> None:
-    as_numpy(target)[:LANES] *= as_numpy(factors)[:LANES]
-
-
-def _emit_clip(builder: Any, target: Any) -> None:
-    values = _load(builder, target)
-    for comparison, bound in ((">", _FLOATS(None)), ("<", _ONES)):
-        values = builder.select(builder.fcmp_ordered(comparison, values, bound), values, bound)
-    _store(builder, values, target)
-
-
-@primitive(_emit_clip)
-def clip(target: Array[F32]) -> None:
-    as_numpy(target)[:LANES] = as_numpy(target)[:LANES].clip(0, 1)
-
-
-def _emit_keep_below_one(builder: Any, target: Any) -> None:
-    values = _load(builder, target)
-    _store(builder, builder.select(builder.fcmp_ordered("<", values, _ONES), values, _FLOATS(None)), target)
-
-
-@primitive(_emit_keep_below_one)
-def keep_below_one(target: Array[F32]) -> None:
-    as_numpy(target)[:LANES] *= as_numpy(target)[:LANES] < 1
 
 
 def _emit_dot(builder: Any, first: Any, second: Any) -> Any:

@@ -120,7 +120,7 @@ class Engine(Player):
             verdict = self._tablebases.judge(turn.board, turn.moves) if self._tablebases else None
         lines, overhead = int(self.settings["MultiPV"]), int(self.settings[MOVE_OVERHEAD.name]) / 1000
         if book_move:  # a glance gives it the score that match runners and bots expect
-            turn, verdict = replace(turn, moves=[book_move], limits=Limits(depth=BOOK_DEPTH)), None
+            turn, verdict = replace(turn, moves=(book_move,), limits=Limits(depth=BOOK_DEPTH)), None
         decision = think(self._team, turn, lines, overhead, verdict)
         warnings, self._warnings = (*self._warnings, *(self._shelved.new_faults() if self._shelved else ())), []
         return replace(decision, warnings=warnings)

@@ -22,7 +22,7 @@ RATE, WARM_UP = 0.003, 100
 
 
 def digest(net: Evaluation | None) -> int | None:
-    return net and zlib.crc32(net.weights.data)
+    return zlib.crc32(net.weights.data) if net else None
 
 
 def _first_version(tensors: Tensors, path: Path) -> Weights:

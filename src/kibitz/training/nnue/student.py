@@ -127,7 +127,7 @@ class Student:
         self._round()
         parts = [self._logits(samples[start : start + BATCH])[0] for start in range(0, len(samples), BATCH)]
         as_numpy(self._batch.uses)[:] = uses
-        return np.concatenate(parts) * LOGIT
+        return np.asarray(np.concatenate(parts) * LOGIT)
 
     def learn(self, samples: NDArray[Any], result_share: float, rate: float) -> float:
         """Take a step on up to BATCH samples, and return their mean squared error before it."""
@@ -150,7 +150,8 @@ class Student:
         return float(np.mean(errors**2))
 
     def _memory(self) -> dict[str, NDArray[Any]]:
-        parts = {"offsets": self._offsets.weights, "moments": self._offsets.moments, "mean square": self._mean_square}
+        parts: Tensors = {"offsets": self._offsets.weights, "moments": self._offsets.moments}
+        parts |= {"mean square": self._mean_square}
         parts |= {"steps": self._descent.memory["steps"], "uses": as_numpy(self._batch.uses)}
         for number, strip in enumerate(self._strips):
             parts |= {f"{name} {number}": strip.targets[name] for name in ("exact", "shared", "slopes")}

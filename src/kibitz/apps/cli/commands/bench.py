@@ -3,11 +3,14 @@
 import time
 from typing import Annotated
 
+import chess
 import typer
 
 from kibitz.apps.cli.console import out, print_json
 from kibitz.apps.cli.parameters import Json, Spec
 from kibitz.apps.cli.progress import compile_progress
+from kibitz.players.protocol import Limits
+from kibitz.players.registry import make_player
 
 app = typer.Typer()
 
@@ -30,11 +33,6 @@ POSITIONS = (
 @app.command()
 def bench(spec: Spec = "engine", depth: Annotated[int, typer.Option(min=1)] = 16, as_json: Json = False) -> None:
     """Search fixed positions. On one thread the nodes are a signature, which changes only if the search does."""
-    import chess
-
-    from kibitz.players.protocol import Limits
-    from kibitz.players.registry import make_player
-
     nodes, seconds = 0, 0.0
     with make_player(spec) as player, compile_progress():
         for fen in POSITIONS:
