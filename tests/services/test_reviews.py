@@ -159,12 +159,18 @@ def test_another_try_at_a_key_moment(shop, library):
     shown = review_pages.shown_review(shop, number)
     assert shown.stops["black"] == [5]
     assert shown.summary.story[-1] == "Your opponent gave mate on move 4."
-    tries = [review_pages.try_again(shop, number, 5, uci) for uci in ("g7g6", "d8e7", "g8f6", "a7a6")]
-    assert [each.is_good for each in tries] == [True, True, False, False]
-    assert tries[3].why_not.refutation == ["Qxf7#"]
+    tries = [review_pages.try_again(shop, number, 5, uci) for uci in (shown.moves[5].better_uci, "g8f6", "a7a6")]
+    assert [each.is_good for each in tries] == [True, False, False]
+    assert tries[2].why_not.refutation == ["Qxf7#"]
     for index, uci in ((5, "e2e4"), (7, "a7a6")):
         with pytest.raises(KibitzError):
             review_pages.try_again(shop, number, index, uci)
+
+
+def test_any_good_move_is_right_at_a_key_moment(shop, library):
+    number = add(library, "1. h3 h6 *", FEN="6k1/5ppp/8/8/8/8/5PPP/R2R2K1 w - - 0 1")
+    reviewing.review_game(shop, number, Progress())
+    assert all(review_pages.try_again(shop, number, 0, mate).is_good for mate in ("a1a8", "d1d8"))
 
 
 def test_the_first_releases_reviews_are_shown_exported_and_reported_on(shop, home):

@@ -168,8 +168,8 @@ def test_the_guided_walk_lets_the_player_try_again_before_it_shows_the_answer(vi
     app.press("Try again")
     app.press("Hint")
     app.sees("Look at the marked piece")
-    app.type_move("Qe7")
-    app.sees("Yes, Qe7 is a good move")
+    app.type_move(better)
+    app.sees(f"Yes, {better} is a good move")
     app.press("Finish")
     app.sees("How it went")
     app.page.go_back()
@@ -177,15 +177,16 @@ def test_the_guided_walk_lets_the_player_try_again_before_it_shows_the_answer(vi
     app.sees(f"{better} is the move")
 
 
-def test_a_check_that_fails_does_not_leave_the_walk_checking(app, stored):
+def test_a_check_that_fails_does_not_leave_the_walk_checking(app, server, stored):
+    better = server.api.get(f"/api/reviews/{stored['mated']}").json()["moves"][5]["better_line"][0]
     app.allow("status of 500")
     app.open(f"/review/{stored['mated']}?walk=1")
     app.page.route("**/attempt", lambda route: route.fulfill(status=500), times=1)
-    app.type_move("g6")
+    app.type_move(better)
     app.sees("Kibitz met an error")
     app.shows(after(MATED, 5))
-    app.type_move("g6")
-    app.sees("Yes, g6 is a good move")
+    app.type_move(better)
+    app.sees(f"Yes, {better} is a good move")
 
 
 def test_the_saved_page_works_by_itself(app, stored, tmp_path):
