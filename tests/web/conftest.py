@@ -1,7 +1,9 @@
 """A server, and a browser on it. Set SCREENSHOTS to a folder to keep pictures of every page that a test looks at."""
 
+import itertools
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +17,22 @@ FRONTEND = Path(__file__).parents[2] / "frontend"
 SIZES = {"wide": {"width": 1400, "height": 850}, "phone": {"width": 390, "height": 780}}
 PATIENCE = 120
 """Seconds. It only ends a test that would otherwise hang: a first start compiles the engine."""
+SCHEMES = {"wide": "light", "phone": "dark"}
+SLOW_ENGINE = """
+import pathlib, select, sys
+told, commands, is_thinking = pathlib.Path(__file__).with_name("move"), open(0, "rb", 0), False
+while True:
+    word = (commands.readline().split() or [b"quit"])[0] if select.select([commands], [], [], 0.02)[0] else b""
+    if word == b"quit":
+        break
+    is_thinking = is_thinking or word == b"go"
+    if word in (b"uci", b"isready"):
+        print("uciok" if word == b"uci" else "readyok", flush=True)
+    elif is_thinking and (word == b"stop" or told.exists()):
+        print("bestmove", "a7a6" if word == b"stop" else told.read_text(), flush=True)
+        told.unlink(missing_ok=True)
+        is_thinking = False
+"""
 expect.set_options(timeout=1000 * int(os.environ.get("PATIENCE", PATIENCE)))
 
 
@@ -63,8 +81,33 @@ class Server:
 
 
 @pytest.fixture(scope="session")
-def shared_server(tmp_path_factory):
-    running = Server(tmp_path_factory.mktemp("home"))
+def sites():
+    """What the server takes for Lichess and Chess.com. The account `me` has nine games on each."""
+    with runpy.run_path(str(Path(__file__).parents[1] / "library/mock_sites.py"))["mock_sites"](9) as mock:
+        yield mock
+
+
+class SlowEngine:
+    """The opponent "own Slow", which moves only when it is told to."""
+
+    def __init__(self, folder):
+        self.program = folder / "slow"
+        self.program.write_text(f"#!{sys.executable}\n{SLOW_ENGINE}")
+        self.program.chmod(0o700)
+
+    def answer(self, uci):
+        (draft := self.program.with_name("draft")).write_text(uci)
+        draft.replace(draft.with_name("move"))
+
+
+@pytest.fixture(scope="session")
+def slow(tmp_path_factory):
+    return SlowEngine(tmp_path_factory.mktemp("engine"))
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory, sites, slow):
+    running = Server(tmp_path_factory.mktemp("home"), "--player", f"uci:{slow.program},name=Slow", **sites.variables)
     yield running
     running.kill()
 
@@ -74,20 +117,6 @@ def server(shared_server):
     """Each module starts with an empty library."""
     shared_server.empty()
     return shared_server
-
-
-@pytest.fixture
-def own_server(tmp_path):
-    """Start a server with other arguments or environment variables."""
-    started = []
-
-    def start(*arguments, **environment):
-        started.append(Server(tmp_path / "own", *arguments, **environment))
-        return started[-1]
-
-    yield start
-    for each in started:
-        each.kill()
 
 
 @pytest.fixture(scope="session")
@@ -123,6 +152,8 @@ class App:
 
     def __init__(self, context, server, axe, faults):
         self.server, self._axe, self._faults, self._allowed = server, axe, faults, []
+        self.sizes = list(SIZES)
+        """Those that `look` checks."""
         self.page = page = context.new_page()
         page.on("console", self._logged)
         page.on("pageerror", lambda error: faults.append(str(error)))
@@ -213,8 +244,8 @@ class App:
     def look(self, name):
         """The page fits the window and is accessible: wide and light, and on a phone in the dark."""
         page, before, folder = self.page, self.page.viewport_size, os.environ.get("SCREENSHOTS")
-        checked = [("wide", "light"), ("phone", "dark")]
-        for size, scheme in checked + ([("wide", "dark"), ("phone", "light")] if folder else []):
+        checked = [(size, SCHEMES[size]) for size in self.sizes]
+        for size, scheme in itertools.product(self.sizes, SCHEMES.values()) if folder else checked:
             page.set_viewport_size(SIZES[size])
             page.emulate_media(color_scheme=scheme)
             page.evaluate("new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))")
@@ -253,3 +284,11 @@ def app(visit, server):
 @pytest.fixture
 def phone(visit, server):
     return visit(server, "phone")
+
+
+@pytest.fixture(params=list(SIZES))
+def either(request, visit, server):
+    """The test runs once at each size, so each run need look only at its own."""
+    app = visit(server, request.param)
+    app.sizes = [request.param]
+    return app

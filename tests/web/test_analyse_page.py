@@ -24,13 +24,8 @@ def quiet(app):
 
 
 @pytest.fixture
-def desk(app):
-    return quiet(app)
-
-
-@pytest.fixture(params=["wide", "phone"])
-def either(request, visit, server):
-    return quiet(visit(server, request.param))
+def desk(either):
+    return quiet(either)
 
 
 def moves(app):
@@ -62,45 +57,45 @@ def after(*sans):
     return board
 
 
-def test_the_engine_the_coach_and_the_peers(app):
-    app.open("/analyse?moves=e2e4,e7e5,f1c4,b8c6,d1h5")
-    app.sees("Bishop's Opening")
-    expect(app.page.locator(".engine-line")).to_have_count(3)
-    expect(app.page.locator(".peers-moves button").filter(has_text="g6")).to_be_visible()
-    app.press("Show threat")
-    expect(app.page.locator(".analyse-coach .notice")).to_contain_text("Qxf7#")
-    app.press("Show threat")
-    app.drag("g8f6")
-    expect(app.page.locator(".explanation")).to_contain_text("Blunder")
-    expect(app.page.locator(".engine-line").first).to_contain_text("#14. Qxf7#")
-    app.look("analyse")
+def test_the_engine_the_coach_and_the_peers(either):
+    either.open("/analyse?moves=e2e4,e7e5,f1c4,b8c6,d1h5")
+    either.sees("Bishop's Opening")
+    expect(either.page.locator(".engine-line")).to_have_count(3)
+    expect(either.page.locator(".peers-moves button").filter(has_text="g6")).to_be_visible()
+    either.press("Show threat")
+    expect(either.page.locator(".analyse-coach .notice")).to_contain_text("Qxf7#")
+    either.press("Show threat")
+    either.drag("g8f6")
+    expect(either.page.locator(".explanation")).to_contain_text("Blunder")
+    expect(either.page.locator(".engine-line").first).to_contain_text("#14. Qxf7#")
+    either.look("analyse")
 
-    app.press("Show the refutation")
-    app.shows(after("e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#"))
-    expect(app.page.locator(".explanation")).to_contain_text("Blunder")
-    expect(moves(app)).to_have_count(6)
+    either.press("Show the refutation")
+    either.shows(after("e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#"))
+    expect(either.page.locator(".explanation")).to_contain_text("Blunder")
+    expect(moves(either)).to_have_count(6)
 
-    app.press("First move")
-    app.button("Show the whole line").first.click()
-    third = app.page.locator(".engine-line").first.locator(".engine-moves button").nth(2)
+    either.press("First move")
+    either.button("Show the whole line").first.click()
+    third = either.page.locator(".engine-line").first.locator(".engine-moves button").nth(2)
     third.hover()
-    app.page.mouse.down()
+    either.page.mouse.down()
     aimed_at = third.inner_text()
-    app.page.wait_for_timeout(400)  # the search goes on, and the lines must not
-    app.page.mouse.up()
-    expect(app.page.locator(".move-list [aria-current]")).to_contain_text(aimed_at.split()[-1])
-    assert chess.Board(app.fen).ply() == 3
+    either.page.wait_for_timeout(400)  # the search goes on, and the lines must not
+    either.page.mouse.up()
+    expect(either.page.locator(".move-list [aria-current]")).to_contain_text(aimed_at.split()[-1])
+    assert chess.Board(either.fen).ply() == 3
 
-    app.press("Engine settings")
-    app.page.get_by_label("Analyst").select_option("zero")
-    app.press("Close")
-    expect(app.page.locator(".engine-line").first).to_contain_text(
+    either.press("Engine settings")
+    either.page.get_by_label("Analyst").select_option("zero")
+    either.press("Close")
+    expect(either.page.locator(".engine-line").first).to_contain_text(
         re.compile(r"visits? · prior [\d.]+% · value -?[01]")
     )
 
 
-def test_annotating_is_saved_undone_and_exported_whole(either):
-    app = either
+def test_annotating_is_saved_undone_and_exported_whole(desk):
+    app = desk
     app.open("/analyse?fen=start")
     paste(app, GAME)
     expect(app.page.locator(".variation")).to_have_text(re.compile(r"Safer is 3… g6and Black is fine. 4. Qf3 \+="))
@@ -159,17 +154,17 @@ def test_a_double_click_adds_a_move_once(desk):
     expect(moves(desk)).to_have_count(1)
 
 
-def test_castling_and_promotion_on_the_board(either):
-    either.open("/analyse?fen=4k3/1P6/8/8/8/8/8/RK5R w KQ - 0 1&chess960=1")
-    either.drag("b1h1")
-    either.shows("4k3/1P6/8/8/8/8/8/R4RK1 b")
-    either.drag("e8e7")
-    either.drag("b7b8")
-    either.button("queen").press("Escape")
-    expect(either.button("queen")).to_be_hidden()
-    either.drag("b7b8")
-    either.press("knight")
-    expect(moves(either)).to_have_text(["O-O", "Ke7", "b8=N"])
+def test_castling_and_promotion_on_the_board(desk):
+    desk.open("/analyse?fen=4k3/1P6/8/8/8/8/8/RK5R w KQ - 0 1&chess960=1")
+    desk.drag("b1h1")
+    desk.shows("4k3/1P6/8/8/8/8/8/R4RK1 b")
+    desk.drag("e8e7")
+    desk.drag("b7b8")
+    desk.button("queen").press("Escape")
+    expect(desk.button("queen")).to_be_hidden()
+    desk.drag("b7b8")
+    desk.press("knight")
+    expect(moves(desk)).to_have_text(["O-O", "Ke7", "b8=N"])
 
 
 def test_a_second_tab_and_a_new_position_leave_an_analysis_alone(desk):
@@ -199,6 +194,7 @@ def test_a_second_tab_and_a_new_position_leave_an_analysis_alone(desk):
 
 
 def test_two_tabs_on_a_stored_game_lose_nothing(desk, server):
+    server.empty()
     desk.allow("status of 409")
     [number] = server.add_games('[White "Left"]\n[Black "Right"]\n\n1. d4 d5 1/2-1/2')
     other = desk.another_tab()
@@ -250,6 +246,7 @@ def test_review_takes_the_notes_and_makes_up_no_game(desk, server):
 
 
 def test_a_game_that_is_entered_by_hand_is_kept_under_its_players(desk, server):
+    server.empty()
     desk.open("/analyse?moves=f2f3,e7e5,g2g4,d8h4")
     desk.press("Keep")
     desk.page.get_by_label("A game that was played").check()
@@ -263,7 +260,8 @@ def test_a_game_that_is_entered_by_hand_is_kept_under_its_players(desk, server):
     assert (kept["white"], kept["plies"], kept["kind"]) == ("Fool", 4, "game")
 
 
-def test_the_analysis_that_the_release_left_in_the_browser_opens(desk):
+def test_the_analysis_that_the_release_left_in_the_browser_opens(app):
+    desk = quiet(app)
     nodes = [
         {"parent": 0, "uci": uci, "san": "", "comment": comment, "nags": []}
         for uci, comment in [("", ""), ("b2b4", "Old")]
@@ -275,8 +273,8 @@ def test_the_analysis_that_the_release_left_in_the_browser_opens(desk):
     assert "1. b4 { Old }" in exported(desk)
 
 
-def test_set_up_keeps_all_of_a_position(either):
-    app, fen = either, "1r2k3/8/8/8/3pP3/8/8/RR2K1R1 b KBq e3 0 31"
+def test_set_up_keeps_all_of_a_position(desk):
+    app, fen = desk, "1r2k3/8/8/8/3pP3/8/8/RR2K1R1 b KBq e3 0 31"
     box = app.page.get_by_label("FEN")
     app.open(f"/setup?fen={fen}&chess960=1")
     expect(box).to_have_value(fen)
@@ -297,8 +295,7 @@ def test_set_up_keeps_all_of_a_position(either):
         app.page.mouse.click(*app.point(square))
     app.sees("The side that is not to move is in check.")
     expect(app.button("Analyse")).to_be_disabled()
-    if app.page.viewport_size["width"] > 1000:
-        app.look("setup")
+    app.look("setup")
     app.press("Move pieces")
     app.drag("h8h1")
     app.press("Play from here")

@@ -1,8 +1,6 @@
 """The Games page, in a browser."""
 
 import re
-import runpy
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -50,62 +48,60 @@ def pick(app, **files):
     app.page.locator("input[type=file]").set_input_files(chosen)
 
 
-@pytest.mark.parametrize("size", ["wide", "phone"])
-def test_a_bad_file_stops_no_other_and_a_file_can_be_picked_again(visit, server, size):
-    app = visit(server, size)
-    app.open("/games")
-    app.sees("There are no games yet")
-    app.press("Import")
-    pick(app, empty=" ", club=GAMES)
-    app.sees("holds no PGN game")
-    app.sees("Added 2 games")
-    app.sees(re.compile("llegal move 2. Ke3 in game 3"))
-    expect(rows(app)).to_have_count(2)
-    app.press("Import")
-    pick(app, club=GAMES)
-    app.sees("2 were there already")
-    assert app.page.locator("main img").count() == 0
+def test_a_bad_file_stops_no_other_and_a_file_can_be_picked_again(either):
+    either.open("/games")
+    either.sees("There are no games yet")
+    either.press("Import")
+    pick(either, empty=" ", club=GAMES)
+    either.sees("holds no PGN game")
+    either.sees("Added 2 games")
+    either.sees(re.compile("llegal move 2. Ke3 in game 3"))
+    expect(rows(either)).to_have_count(2)
+    either.press("Import")
+    pick(either, club=GAMES)
+    either.sees("2 were there already")
+    assert either.page.locator("main img").count() == 0
 
 
-def test_every_filter_is_in_the_address(app, server):
+def test_every_filter_is_in_the_address(either, server):
     server.add_games(GOOD)
-    app.open("/games")
-    app.page.get_by_label("Search").fill("second 0-1")
-    expect(rows(app)).to_have_count(1)
-    expect(rows(app)).to_contain_text(MARKUP)
-    app.page.go_back()
-    expect(rows(app)).to_have_count(2)
-    expect(app.page.get_by_label("Search")).to_have_value("")
+    either.open("/games")
+    either.page.get_by_label("Search").fill("second 0-1")
+    expect(rows(either)).to_have_count(1)
+    expect(rows(either)).to_contain_text(MARKUP)
+    either.page.go_back()
+    expect(rows(either)).to_have_count(2)
+    expect(either.page.get_by_label("Search")).to_have_value("")
 
-    app.press("Filters")
-    app.press("Anybody")
-    app.page.get_by_role("dialog").get_by_text("Second").click()
-    app.page.get_by_label("Colour").select_option("black")
-    app.page.get_by_label("Result").select_option("win")
-    app.page.get_by_label("Speed").select_option("blitz")
+    either.press("Filters")
+    either.press("Anybody")
+    either.page.get_by_role("dialog").get_by_text("Second").click()
+    either.page.get_by_label("Colour").select_option("black")
+    either.page.get_by_label("Result").select_option("win")
+    either.page.get_by_label("Speed").select_option("blitz")
     for label, text in [("Since", "2024"), ("Until", "2024-03"), ("Reached the position", FOUR_PLIES)]:
-        app.page.get_by_label(label).fill(text)
-        app.page.keyboard.press("Enter")
-    app.page.reload()
-    expect(app.button("Filters (7)")).to_be_visible()
-    expect(rows(app)).to_have_count(1)
-    app.look("games")
-    assert app.downloaded("Export").read_text().count("[White ") == 1
+        either.page.get_by_label(label).fill(text)
+        either.page.keyboard.press("Enter")
+    either.page.reload()
+    expect(either.button("Filters (7)")).to_be_visible()
+    expect(rows(either)).to_have_count(1)
+    either.look("games")
+    assert either.downloaded("Export").read_text().count("[White ") == 1
 
-    app.press("Open in Analyse")
-    app.shows(FOUR_PLIES)
-    expect(app.board.locator(".orientation-black")).to_be_visible()
+    either.press("Open in Analyse")
+    either.shows(FOUR_PLIES)
+    expect(either.board.locator(".orientation-black")).to_be_visible()
 
 
-def test_deleting_the_last_row_of_a_page_shows_the_page_before(phone, server, rated_games):
+def test_deleting_the_last_row_of_a_page_shows_the_page_before(either, server, rated_games):
     server.add_games(rated_games(51, 6))
-    phone.open("/games")
-    phone.press("Older")
-    expect(rows(phone)).to_have_count(1)
-    phone.press("Delete")
-    phone.press("Delete")
-    expect(rows(phone)).to_have_count(50)
-    expect(phone.page).to_have_url(re.compile("/games$"))
+    either.open("/games")
+    either.press("Older")
+    expect(rows(either)).to_have_count(1)
+    either.press("Delete")
+    either.press("Delete")
+    expect(rows(either)).to_have_count(50)
+    expect(either.page).to_have_url(re.compile("/games$"))
 
 
 def test_pasted_games_and_a_backup(app, server):
@@ -123,26 +119,52 @@ def test_pasted_games_and_a_backup(app, server):
     assert "not a backup" in server.api.post("/api/restore", content=b"1. e4 *").json()["detail"]
 
 
-def test_an_import_from_a_site_goes_on_when_the_page_is_left(visit, own_server):
-    with runpy.run_path(str(Path(__file__).parents[1] / "library/mock_sites.py"))["mock_sites"](9) as site:
-        app = visit(own_server(**site.variables))
-        app.open("/games")
-        app.press("Import your games")
-        app.page.get_by_label("User name").fill("nobody")
-        app.press("Fetch games")
-        app.sees("Lichess has no user called nobody")
+def test_an_import_from_a_site_goes_on_when_the_page_is_left(either, sites):
+    either.open("/games")
+    either.press("Import your games")
+    either.page.get_by_label("User name").fill("nobody")
+    either.press("Fetch games")
+    either.sees("Lichess has no user called nobody")
 
-        site.awake.clear()
-        app.press("Import your games")
-        app.page.get_by_label("Chess.com").check()
-        app.page.get_by_label("User name").fill("me")
-        app.page.get_by_label("Your email").fill("me@example.org")
-        app.page.get_by_label("At most").fill("4")
-        app.look("import")
-        app.press("Fetch games")
-        app.page.get_by_role("link", name="Analyse").click()
-        expect(app.page.get_by_label("Tasks").get_by_role("button", name="Stop")).to_be_visible()
-        site.awake.set()
-        app.sees("Added 4 games")
-        app.press("Open")
-        expect(app.page.locator(".games-side.own")).to_have_text(["Me"] * 4)
+    sites.awake.clear()
+    either.press("Import your games")
+    either.page.get_by_label("Chess.com").check()
+    either.page.get_by_label("User name").fill("me")
+    either.page.get_by_label("Your email").fill("me@example.org")
+    either.page.get_by_label("At most").fill("4")
+    either.look("import")
+    either.press("Fetch games")
+    either.page.get_by_role("link", name="Analyse").click()
+    expect(either.page.get_by_label("Tasks").get_by_role("button", name="Stop")).to_be_visible()
+    sites.awake.set()
+    either.sees("Added 4 games")
+    either.press("Open")
+    expect(either.page.locator(".games-side.own")).to_have_text(["Me"] * 4)
+
+
+def test_whoever_has_most_of_the_games_is_asked_to_be_the_user(app, server):
+    server.api.put("/api/me", json={"name": "Dana", "rating": 1500})
+    app.open("/games?import=files")
+    pick(app, mine="".join(f'[White "dana_99"]\n[Black "Rival {n}"]\n\n1. e4 e5 1-0\n\n' for n in range(4)))
+    app.sees("Are you dana_99?")
+    app.press("Yes, that is me")
+    expect(app.page.locator(".games-side.own")).to_have_text(["dana_99"] * 4)
+    expect(app.page.get_by_text("Are you")).to_have_count(0)
+    me = server.api.get("/api/me").json()["person"]
+    assert (me["name"], me["rating"], me["games"]) == ("Dana", 1500, 4)
+    app.page.get_by_role("link", name="find what to work on").click()
+    expect(app.button("Review 4 games")).to_be_visible()
+
+    server.add_games("".join(f'[White "Pupil"]\n[Black "Rival {n}"]\n\n1. d4 d5 1-0\n\n' for n in range(5)))
+    app.open("/games")
+    app.sees("Are you Pupil?")
+    app.press("No")
+    expect(app.page.get_by_text("Are you")).to_have_count(0)
+    assert server.api.get("/api/me").json()["person"]["games"] == 4
+
+
+@pytest.mark.parametrize("pairs", ["AB AB AB AB", "AB AC AD EF GH IJ", "AB AC"], ids=["match", "club", "few"])
+def test_nobody_is_asked_where_nobody_stands_out(server, pairs):
+    games = enumerate(pairs.split())
+    server.add_games("".join(f'[White "{a}"]\n[Black "{b}"]\n[Round "{n}"]\n\n1. e4 *\n\n' for n, (a, b) in games))
+    assert server.api.get("/api/games/likely-user").json() == {"person": None}

@@ -28,9 +28,9 @@ def after(moves):
     return board
 
 
-def upload(app, name, text):
-    file = {"name": name, "mimeType": "application/x-chess-pgn", "buffer": text.encode()}
-    app.page.locator("input[type=file]").set_input_files(file)
+def upload(app, **texts):
+    files = [{"name": f"{name}.pgn", "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
+    app.page.locator("input[type=file]").set_input_files(files)
 
 
 def tab(app, name):
@@ -77,7 +77,8 @@ def test_building_a_repertoire(app):
     app.sees("Added 3 moves.")
     app.sees("2. Ba6, which is a blunder")
 
-    upload(app, "study.pgn", STUDY)
+    upload(app, empty=" ", study=STUDY)
+    app.sees("empty.pgn")
     app.sees(re.compile(r"chapter 1 \(Club: <b>Italian</b>\), line 3: illegal move 3\. Bb6"))
     app.page.get_by_role("link", name="3. Bc4 or 3. Bb5?").click()
     app.press("Choose Bb5")
@@ -106,27 +107,68 @@ def test_building_a_repertoire(app):
     app.shows(after("e4 c5 Nf3 d6"))
 
 
-def test_practising_and_checking(app, server):
+def test_practising_and_checking(either, server):
     add_line(server, "e4 e5 Nf3")
-    app.open("/openings/practise")
-    app.drag("e2e4")
-    app.shows(after("e4 e5"))
-    app.type_move("Nc3")
-    app.sees("Not Nc3. Your move here is Nf3")
-    app.shows(after("e4 e5"))
-    app.look("practise")
-    app.drag("g1f3")
-    app.sees("What you missed comes back")
-    app.press("Next line")
-    app.sees("Nothing is due")
+    either.open("/openings/practise")
+    either.drag("e2e4")
+    either.shows(after("e4 e5"))
+    either.type_move("Nc3")
+    either.sees("Not Nc3. Your move here is Nf3")
+    either.shows(after("e4 e5"))
+    either.look("practise")
+    either.drag("g1f3")
+    either.sees("What you missed comes back")
+    either.press("Next line")
+    either.sees("Nothing is due")
 
     server.add_games(games("Ana", "White", "e4 e5 Bc4 Nf6", month=2))
-    tab(app, "Check")
-    app.sees("You played 2. Bc4; you had prepared 2. Nf3.")
-    app.sees("Your opponent left it with 1... c5")
-    app.look("check")
-    app.press("Practise what you forgot")
-    app.sees("What have you prepared?")
+    tab(either, "Check")
+    either.sees("You played 2. Bc4; you had prepared 2. Nf3.")
+    either.sees("Your opponent left it with 1... c5")
+    either.look("check")
+    either.press("Practise what you forgot")
+    either.sees("What have you prepared?")
+
+
+def test_a_second_move_counts_for_nothing_while_the_first_is_checked(either, server):
+    add_line(server, "e4 e5 Nf3")
+    either.open("/openings/practise")
+    held = []
+    either.page.route("**/tries", lambda route: held.append(route))
+    with either.page.expect_request("**/tries"):
+        either.type_move("d4")
+    either.drag("e2e4")
+    either.press("Show me")
+    assert len(held) == 1
+    held[0].continue_()
+    either.sees("Not d4. Your move here is e4")
+
+
+def test_a_suggestion_that_would_replace_a_move_says_so(app, server):
+    add_line(server, "a3 e5 h3")
+    app.open("/openings/repertoire")
+    app.press("Suggest moves")
+    switch = app.page.get_by_role("button", name=re.compile("^Switch to")).first
+    expect(switch).to_be_visible()
+    expect(app.page.locator(".openings-suggestion").get_by_role("button", name="Add")).to_have_count(0)
+    switch.click()
+    app.press("First move")
+    expect(app.page.get_by_role("row").filter(has_text="a3")).to_contain_text("set aside")
+
+
+def test_an_opponent_is_fetched_by_account_and_is_not_taken_for_the_user(phone, server):
+    phone.open("/openings/prepare?colour=black")
+    phone.page.get_by_label("Their name or account").fill("nobody")
+    phone.press("Fetch their games")
+    phone.sees("Lichess has no user called nobody")
+    phone.page.get_by_label("Their name or account").fill(" me ")
+    phone.page.get_by_label("Site").select_option("chess.com")
+    phone.page.get_by_label("Your email").fill("me@example.org")
+    phone.press("Fetch their games")
+    phone.sees("Me with White")
+    phone.sees("Only 9 games with White")
+    assert server.api.get("/api/me").json()["person"]["games"] == 5
+    assert server.api.get("/api/games/likely-user").json() == {"person": None}
 
 
 def test_sparring_with_the_repertoire(app, server):
@@ -143,7 +185,7 @@ def test_preparing_for_an_opponent(app, server):
     add_line(server, "e4 e5 Bc4 Nc6 Qh5")
     app.open("/openings/prepare")
     theirs = ["e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#"] * 7 + ["e4 c5 Nf3 d6", "e4 e6 d4 d5", "d4 d5 c4 e6"] * 3
-    upload(app, "bo.pgn", games("Bo", "Black", *theirs, month=3))
+    upload(app, bo=games("Bo", "Black", *theirs, month=3))
     app.sees("Bo with Black")
     app.sees("Only 16 games with Black")
     app.sees(re.compile(r"They played 3\.\.\. Nf6\? in 7 of 7 games: 4\. Qxf7#"))

@@ -92,16 +92,16 @@ def test_playing_against_a_players_style_keeps_your_own_name(app):
     expect(app.page.locator(".seat.black")).to_have_text(f"Like {MARKUP}")
 
 
-def test_a_jobs_progress_and_stop_are_on_every_page(app, rated_games):
-    app.server.add_games(rated_games(20, plies=80))
-    person = app.server.api.get("/api/people?words=first").json()[0]["id"]
-    job = app.server.api.post("/api/reports/review", json={"person": person}).json()
-    bar = app.page.get_by_role("complementary", name="Tasks")
-    app.open("/people")
+def test_a_jobs_progress_and_stop_are_on_every_page(either, rated_games):
+    either.server.add_games(rated_games(20, plies=80))
+    person = either.server.api.get("/api/people?words=first").json()[0]["id"]
+    job = either.server.api.post("/api/reports/review", json={"person": person}).json()
+    bar = either.page.get_by_role("complementary", name="Tasks")
+    either.open("/people")
     expect(bar).to_contain_text(job["title"])
-    app.page.get_by_role("navigation").get_by_text("Play").click()
+    either.page.get_by_role("navigation").get_by_text("Play").click()
     expect(bar.get_by_role("progressbar")).to_be_visible()
-    app.look("jobs")
-    app.press("Stop")
+    either.look("jobs")
+    either.press("Stop")
     expect(bar).to_have_count(0)
-    assert app.server.api.get(f"/api/jobs/{job['id']}").json()["state"] == "stopped"
+    assert either.server.api.get(f"/api/jobs/{job['id']}").json()["state"] == "stopped"

@@ -2,28 +2,11 @@
 
 import random
 import re
-import sys
 
 import chess
-import pytest
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
-SLOW_ENGINE = """
-import pathlib, select, sys
-told, commands, is_thinking = pathlib.Path(__file__).with_name("move"), open(0, "rb", 0), False
-while True:
-    word = (commands.readline().split() or [b"quit"])[0] if select.select([commands], [], [], 0.02)[0] else b""
-    if word == b"quit":
-        break
-    is_thinking = is_thinking or word == b"go"
-    if word in (b"uci", b"isready"):
-        print("uciok" if word == b"uci" else "readyok", flush=True)
-    elif is_thinking and (word == b"stop" or told.exists()):
-        print("bestmove", "a7a6" if word == b"stop" else told.read_text(), flush=True)
-        told.unlink(missing_ok=True)
-        is_thinking = False
-"""
 
 
 def state(app):
@@ -47,18 +30,10 @@ def status(app):
     return expect(app.page.locator(".game-status"))
 
 
-@pytest.fixture
-def slow_opponent(own_server, visit, tmp_path):
-    """A page whose opponent moves only when the function that comes with it is called."""
-    program, told = tmp_path / "slow", tmp_path / "move"
-    program.write_text(f"#!{sys.executable}\n{SLOW_ENGINE}")
-    program.chmod(0o700)
-
-    def answer(uci):
-        (draft := tmp_path / "draft").write_text(uci)
-        draft.replace(told)
-
-    return visit(own_server("--player", f"uci:{program},name=Slow")), answer
+def resign(app):
+    app.press("Resign")
+    app.press("Yes, resign")
+    status(app).to_contain_text("You lost")
 
 
 def test_a_whole_game_against_the_sparring_partner_and_its_review(app):
@@ -135,63 +110,63 @@ def test_stepping_back_needs_no_request_and_has_an_address(app):
     app.shows("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b")
 
 
-def test_two_people_are_asked_before_a_draw_and_who_resigns(app):
-    begin(app, "e2e4", other_name="Bo")
-    app.button("Offer draw").dblclick()
-    app.press("Play on")
-    assert state(app)["over"] is None
-    app.press("Resign")
-    app.page.get_by_role("button", name="White resigns").click()
-    status(app).to_contain_text("Bo won · 0-1")
+def test_two_people_are_asked_before_a_draw_and_who_resigns(either):
+    begin(either, "e2e4", other_name="Bo")
+    either.button("Offer draw").dblclick()
+    either.press("Play on")
+    assert state(either)["over"] is None
+    either.press("Resign")
+    either.page.get_by_role("button", name="White resigns").click()
+    status(either).to_contain_text("Bo won · 0-1")
 
 
-def test_a_repetition_is_announced_and_can_be_claimed(app):
-    begin(app, "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1")
-    expect(app.button("Claim a draw")).to_have_count(0)
-    app.type_move("Ng8")
-    app.sees("This position has come three times.")
-    app.press("Claim a draw")
-    status(app).to_contain_text("Draw by threefold repetition")
+def test_a_repetition_is_announced_and_can_be_claimed(either):
+    begin(either, "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1")
+    expect(either.button("Claim a draw")).to_have_count(0)
+    either.type_move("Ng8")
+    either.sees("This position has come three times.")
+    either.press("Claim a draw")
+    status(either).to_contain_text("Draw by threefold repetition")
 
 
-def test_a_second_tab_shows_the_same_game_and_never_resigns_another(app):
-    begin(app, "e2e4")
-    other = app.another_tab()
+def test_a_second_tab_shows_the_same_game_and_never_resigns_another(either):
+    begin(either, "e2e4")
+    other = either.another_tab()
     other.open("/play")
     other.type_move("c5")
-    has_moves(app, 2)
+    has_moves(either, 2)
     status(other).to_contain_text("White to move")
     other.press("Resign")
-    app.open("/play?colour=white&opponent=random&start=1")
-    app.press("Set it aside")
+    either.open("/play?colour=white&opponent=random&start=1")
+    either.press("Set it aside")
     has_moves(other, 0)
     other.sees("Random mover")
     expect(other.page.get_by_role("dialog")).to_have_count(0)
-    assert state(app)["over"] is None
+    assert state(either)["over"] is None
 
 
-def test_a_link_asks_before_it_leaves_a_game_which_can_then_be_resumed(app):
-    begin(app, "d2d4 d7d5 c2c4", other_name="Cy")
+def test_a_link_asks_before_it_leaves_a_game_which_can_then_be_resumed(either):
+    begin(either, "d2d4 d7d5 c2c4", other_name="Cy")
     link = "/play?moves=e2e4,c7c5&opponent=random&start=1"
-    app.open(link)
-    app.press("Keep it")
-    app.press("Back to the game")
-    has_moves(app, 3)
-    app.open(link)
-    app.press("Set it aside")
-    has_moves(app, 2)
-    status(app).to_contain_text("Your move")
-    app.press("New game")
-    app.page.locator(".row", has_text="Against Cy").get_by_role("button", name="Resume").click()
-    has_moves(app, 3)
+    either.open(link)
+    either.press("Keep it")
+    either.press("Back to the game")
+    has_moves(either, 3)
+    either.open(link)
+    either.press("Set it aside")
+    has_moves(either, 2)
+    status(either).to_contain_text("Your move")
+    either.press("New game")
+    either.page.locator(".row", has_text="Against Cy").get_by_role("button", name="Resume").click()
+    has_moves(either, 3)
 
 
-def test_the_sparring_partner_lets_a_basic_mate_be_played_out(app):
-    begin(app, opponent="human", rating=2600, fen="7k/8/8/8/8/8/8/K1Q5 w - - 0 1")
+def test_the_sparring_partner_lets_a_basic_mate_be_played_out(either):
+    begin(either, opponent="human", rating=2600, fen="7k/8/8/8/8/8/8/K1Q5 w - - 0 1")
     for count, move in enumerate(["Kb1", "Ka1", "Ka2", "Kb1", "Ka1"], 1):
-        app.type_move(move)
-        has_moves(app, 2 * count)
-    assert state(app)["over"] is None
+        either.type_move(move)
+        has_moves(either, 2 * count)
+    assert state(either)["over"] is None
 
 
 def test_the_coach_stops_at_a_blunder_says_why_and_offers_it_back(app):
@@ -209,34 +184,43 @@ def test_the_coach_stops_at_a_blunder_says_why_and_offers_it_back(app):
     has_moves(app, 6)
 
 
-def test_premoves_draw_offers_and_a_restart_while_the_opponent_thinks(slow_opponent):
-    app, answer = slow_opponent
-    begin(app, "e2e4", opponent="own Slow", base=3600)
-    app.press("Offer draw")
-    app.sees("You have offered a draw.")
-    app.drag("g1f3")
-    answer("e7e5")
-    has_moves(app, 3)
-    status(app).to_contain_text("King's Knight")
-    app.drag("f1c4")
-    expect(app.page.locator("square.current-premove:visible")).to_have_count(2)
-    app.press("Take back")
-    has_moves(app, 2)
-    expect(app.page.locator("square.current-premove:visible")).to_have_count(0)
-    app.type_move("d4")
-    status(app).to_contain_text("Slow is thinking")
-    assert state(app)["moves"] == ["e2e4", "e7e5", "d2d4"]
+def test_a_draw_offer_shows_at_once_and_taking_back_drops_a_premove(either, slow):
+    begin(either, "e2e4", opponent="own Slow", base=3600)
+    either.press("Offer draw")
+    either.sees("You have offered a draw.")
+    either.drag("g1f3")
+    slow.answer("e7e5")
+    has_moves(either, 3)
+    status(either).to_contain_text("King's Knight")
+    either.drag("f1c4")
+    expect(either.page.locator("square.current-premove:visible")).to_have_count(2)
+    either.press("Take back")
+    has_moves(either, 2)
+    expect(either.page.locator("square.current-premove:visible")).to_have_count(0)
+    either.type_move("d4")
+    status(either).to_contain_text("Slow is thinking")
+    assert state(either)["moves"] == ["e2e4", "e7e5", "d2d4"]
+    resign(either)
 
+
+def test_a_game_goes_on_after_a_restart_while_the_opponent_thinks(app, visit, slow):
+    begin(app, "d2d4", opponent="own Slow", base=3600, moves=["e2e4", "e7e5"])
+    small = visit(app.server, "phone")
+    small.open("/play")
+    status(small).to_contain_text("Slow is thinking")
+    small.allow("ERR_|WebSocket")
     app.allow("ERR_|WebSocket")
     app.server.process.terminate()
     app.server.process.communicate()
     status(app).to_contain_text("Reconnecting")
     app.server.start()
-    answer("e5d4")
+    slow.answer("e5d4")
     app.shows("rnbqkbnr/pppp1ppp/8/8/3pP3")
-    app.drag("d1d4")
+    small.shows("rnbqkbnr/pppp1ppp/8/8/3pP3")
+    small.drag("d1d4")
     status(app).to_contain_text("Slow is thinking")
 
     app.server.restart()
     app.open("/play")  # a bookmark, with no token
     has_moves(app, 5)
+    resign(app)

@@ -282,6 +282,26 @@ export interface paths {
             };
         };
     };
+    "/api/games/likely-user": {
+        parameters: {
+        };
+        /** Likely User */
+        get: {
+            parameters: {
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["LikelyUser"];
+                    };
+                };
+            };
+        };
+    };
     "/api/games/{number}": {
         parameters: {
         };
@@ -3391,6 +3411,10 @@ export interface components {
             /** Title */
             title: string;
         };
+        /** LikelyUser */
+        LikelyUser: {
+            person: components["schemas"]["Person"] | null;
+        };
         /** LineStep */
         LineStep: {
             /** Also */
@@ -3580,6 +3604,11 @@ export interface components {
         };
         /** OpponentAccount */
         OpponentAccount: {
+            /**
+             * Contact
+             * @default
+             */
+            contact?: string;
             /**
              * Site
              * @enum {string}

@@ -5,6 +5,7 @@ export * from "./Button";
 export * from "./blocks";
 export * from "./dialogs";
 export * from "./fields";
+export * from "./SaidParts";
 export * from "./stored";
 export * from "./text";
 export * from "./toasts";

@@ -80,6 +80,16 @@ def search(library: Library, words: str = "", limit: int = 50) -> list[Person]:
     return [_person(library, row) for row in library.database.execute(query, [UNKNOWN, *parts, limit]).fetchall()]
 
 
+def likely_user(library: Library) -> Person | None:
+    """Somebody who is not known to be the user, and yet has most of the games, and more than anybody else."""
+    busiest = """NOT is_user AND NOT is_opponent AND name != :unknown AND games >= :least
+        AND 2 * games > (SELECT count(*) FROM games)
+        AND games > (SELECT coalesce(max(games), 0) FROM people AS other WHERE other.id != people.id)"""
+    query = f"SELECT * FROM people WHERE {busiest}"
+    row = library.database.execute(query, {"unknown": UNKNOWN, "least": 3}).fetchone()
+    return _person(library, row) if row else None
+
+
 def choose(library: Library, name: str | None) -> Person:
     """Whom a name means, as it was typed. With none: the user or, if they have no games, whoever has most."""
     if not name:

@@ -4,7 +4,7 @@ import { api, useLoad } from "@/api";
 import { arrow, circle, playSans, positionOf } from "@/chess";
 import { Explanation } from "@/pages/review/Explanation";
 import type { Study } from "@/study";
-import { Button, Card, Checkbox, capitalised, Notice, Spinner, useShortcuts } from "@/ui";
+import { Button, Card, Checkbox, capitalised, Notice, SaidParts, Spinner, useShortcuts } from "@/ui";
 import type { Explained } from "./useExplanation";
 
 const SETTLE_MS = 150;
@@ -40,24 +40,10 @@ function ThreatWords({ study, threat: { node, load, reason } }: { study: Study; 
       <Notice>{isCheck ? "The king is in check." : "Nothing is threatened that would win material or mate."}</Notice>
     );
   }
+  const whole = (line: string[]) => (line.every((san, at) => san === reason.line[at]) ? reason.line : line);
   return (
     <Notice tone="warn">
-      {reason.parts.map(({ text, line }, index) =>
-        line ? (
-          <button
-            key={index}
-            type="button"
-            class="said-move"
-            onClick={() =>
-              study.showLine(node, line.every((san, at) => san === reason.line[at]) ? reason.line : line, line.length)
-            }
-          >
-            {text}
-          </button>
-        ) : (
-          text
-        ),
-      )}
+      <SaidParts parts={reason.parts} onShow={(line) => study.showLine(node, whole(line), line.length)} />
     </Notice>
   );
 }

@@ -2,6 +2,7 @@ import { Archive, ChevronLeft, ChevronRight, Download, Library, SearchX, Upload 
 import { useEffect, useState } from "preact/hooks";
 import { api, useLoad } from "@/api";
 import { unfinished } from "@/pages/jobs/watching";
+import { IsThatYou } from "@/pages/people";
 import { Button, Card, counted, Empty, Loaded, navigate, Page, useQuery } from "@/ui";
 import { BackupDialog } from "./BackupDialog";
 import { Filters, searchIn } from "./Filters";
@@ -65,6 +66,7 @@ export function GamesPage() {
     <div class="games-drop" onDragOver={(event) => event.preventDefault()} onDrop={drop}>
       <Page title="Games" actions={actions}>
         <ImportReports />
+        <IsThatYou onYes={found.reload} />
         <Filters />
         <Loaded load={found}>
           {({ total, games, page: shown, pages }) => (

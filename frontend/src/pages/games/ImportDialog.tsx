@@ -28,6 +28,17 @@ interface Done {
   onDone: () => void;
 }
 
+export function ContactField() {
+  return (
+    <Field
+      label="Your email (optional)"
+      hint="Chess.com asks for a way to reach whoever fetches games. It is sent only there."
+    >
+      <input name="contact" type="email" maxLength={200} />
+    </Field>
+  );
+}
+
 function FromSite({ site, onDone }: Done & { site: Site }) {
   const { data: me } = useMe();
   const known = me?.accounts.find((account) => account.site === site)?.user;
@@ -54,14 +65,7 @@ function FromSite({ site, onDone }: Done & { site: Site }) {
           onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         />
       </Field>
-      {site === "chess.com" && (
-        <Field
-          label="Your email (optional)"
-          hint="Chess.com asks for a way to reach whoever fetches games. It is sent only there."
-        >
-          <input name="contact" type="email" maxLength={200} />
-        </Field>
-      )}
+      {site === "chess.com" && <ContactField />}
       <div class="row even nowrap">
         <Field label="Played since">
           <input name="since" type="date" />

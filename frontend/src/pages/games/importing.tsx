@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { Link } from "wouter-preact";
 import { api, type Schema } from "@/api";
 import { followJob, type Job, JobProgress } from "@/pages/jobs";
 import { Button, Card, capitalised, Notice, Spinner } from "@/ui";
@@ -58,6 +59,7 @@ export function importAccount(wish: Schema<"SiteImport">): Promise<void> {
 function Ended({ report }: { report: Report }) {
   const { name, job, error } = report;
   const warnings = job?.warnings ?? [];
+  const added = (job?.outcome?.data as { added: number } | undefined)?.added ?? 0;
   function dismiss() {
     reports.value = reports.value.filter((each) => each !== report);
   }
@@ -67,6 +69,11 @@ function Ended({ report }: { report: Report }) {
         <p>
           <strong>{name}:</strong> {capitalised(error?.replace(`${name}: `, "") ?? job?.outcome?.text ?? "")}
         </p>
+        {added > 0 && (
+          <p class="small">
+            Next, <Link href="/report">find what to work on</Link> or <Link href="/openings">see your openings</Link>.
+          </p>
+        )}
         {warnings.length > 0 && (
           <ul class="small">
             {warnings.map((warning, index) => (

@@ -18,21 +18,30 @@ interface Props {
 
 export function Filling({ colour, isEmpty, onChange }: Props & { isEmpty: boolean }) {
   const [changes, setChanges] = useState<Change[]>([]);
+  const [refusals, setRefusals] = useState<string[]>([]);
   const building = useJob(`build ${colour}`);
   const added = changes.reduce((sum, change) => sum + change.added, 0);
   const warnings = changes.flatMap((change) => change.warnings);
 
+  /** One file at a time, so that a bad one harms no other. */
   async function upload(files: File[]) {
-    const done: Change[] = [];
+    setChanges([]);
+    setRefusals([]);
     for (const file of files) {
-      done.push(await api.upload("/api/repertoire/{colour}/import", file, { colour, name: file.name }));
-      setChanges([...done]);
-      onChange();
+      try {
+        const change = await api.upload("/api/repertoire/{colour}/import", file, { colour, name: file.name });
+        setChanges((earlier) => [...earlier, change]);
+        onChange();
+      } catch (error) {
+        const { message } = error as Error;
+        setRefusals((earlier) => [...earlier, message.includes(file.name) ? message : `${file.name}: ${message}`]);
+      }
     }
   }
 
   async function build() {
     const job = await followJob(await api.post("/api/repertoire/{colour}/build", undefined, { colour }));
+    setRefusals([]);
     setChanges([job.outcome?.data as Change]);
     onChange();
   }
@@ -40,7 +49,7 @@ export function Filling({ colour, isEmpty, onChange }: Props & { isEmpty: boolea
   return (
     <Card
       title={isEmpty ? `Start your ${capitalised(colour)} repertoire` : "Add more"}
-      class={changes.length ? "openings-first" : undefined}
+      class={changes.length || refusals.length ? "openings-first" : undefined}
     >
       {isEmpty && (
         <p class="dim">
@@ -59,6 +68,11 @@ export function Filling({ colour, isEmpty, onChange }: Props & { isEmpty: boolea
       {changes.length > 0 && (
         <Notice tone="good">{added ? `Added ${counted(added, "move")}.` : "No move was new."}</Notice>
       )}
+      {refusals.map((refusal) => (
+        <Notice key={refusal} tone="bad">
+          {refusal}
+        </Notice>
+      ))}
       {warnings.length > 0 && (
         <Notice tone="warn" class="stack tight small">
           {warnings.slice(0, MOST_WARNINGS).map((warning) => (

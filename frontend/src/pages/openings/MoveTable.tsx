@@ -82,7 +82,7 @@ export function MoveTable({ found, chess960 = false, filters, isStale, onMove }:
               <Results {...move} />
             </td>
             <td class="number">{percent(move.peers)}</td>
-            <td class="number dim">{!scores.loading && scores.data?.[move.uci]}</td>
+            <td class="number dim">{scores.loading ? "…" : scores.data?.[move.uci]}</td>
           </tr>
         ))}
       </tbody>

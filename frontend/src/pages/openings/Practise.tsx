@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { api, type Schema, useLoad } from "@/api";
 import { Board, BoardLayout, MoveInput } from "@/board";
 import { arrow, type Colour, lineText, type Played, playLine, playText, START } from "@/chess";
-import { addressOf, Button, Card, capitalised, Empty, Loaded, Notice, Page, Stat, useShortcuts } from "@/ui";
+import { addressOf, Button, Card, capitalised, Empty, Loaded, Notice, Page, Stat, useAction, useShortcuts } from "@/ui";
 import { addressAt, oneIn, sparringAddress } from "./terms";
 
 type Rehearsal = Schema<"Rehearsal">;
@@ -35,6 +35,7 @@ function Drill({ colour, rehearsal, line, onNext }: DrillProps) {
   const [ply, setPly] = useState(Math.max(0, steps.findIndex((step) => step.card) - MOST_REPLAYED));
   const [missed, setMissed] = useState<Record<number, string>>({});
   const [aside, setAside] = useState("");
+  const [run, isChecking] = useAction();
   const step = steps[ply];
   const fen = played[ply - 1]?.fen ?? start;
   const isAsked = !!step?.card;
@@ -49,7 +50,7 @@ function Drill({ colour, rehearsal, line, onNext }: DrillProps) {
     return () => clearTimeout(timer);
   }, [ply]);
 
-  async function answer(move?: Played) {
+  async function check(move?: Played) {
     if (!step?.card) return;
     const isRight = move?.fen === played[ply]?.fen;
     if (move && step.also.some((uci) => playText(fen, uci)?.fen === move.fen)) {
@@ -61,6 +62,9 @@ function Drill({ colour, rehearsal, line, onNext }: DrillProps) {
     if (isRight) setPly(ply + 1);
     else setMissed({ ...missed, [ply]: move?.san ?? "" });
   }
+
+  /** A move that comes while another is being checked does not count. */
+  const answer = (move?: Played) => run(() => check(move));
 
   const board = (
     <Board
@@ -76,7 +80,7 @@ function Drill({ colour, rehearsal, line, onNext }: DrillProps) {
     <BoardLayout
       title="Practise your repertoire"
       board={board}
-      below={<MoveInput fen={fen} disabled={!isAsked} onMove={answer} />}
+      below={<MoveInput fen={fen} disabled={!isAsked || isChecking} onMove={answer} />}
     >
       <Card title={step ? (isAsked ? "Your move" : "The line so far") : (place.opening ?? "The end of the line")}>
         {ply > 0 && <p class="dim">{lineText(start, place.moves.slice(0, ply))}</p>}

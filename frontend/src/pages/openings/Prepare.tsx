@@ -2,6 +2,7 @@ import { Printer, Swords, Upload } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, useLoad } from "@/api";
 import { type Colour, otherColour } from "@/chess";
+import { ContactField } from "@/pages/games/ImportDialog";
 import { followJob, type Job, JobProgress } from "@/pages/jobs";
 import { PersonPicker } from "@/pages/people";
 import {
@@ -18,6 +19,7 @@ import {
   percent,
   Select,
   Spinner,
+  toast,
   useQuery,
 } from "@/ui";
 import { Briefing } from "./Briefing";
@@ -35,7 +37,13 @@ function ChooseOpponent({ onChoose }: { onChoose: (person: number) => void }) {
 
   async function follow(job: Job) {
     const done = await followJob(job, setRunning).finally(() => setRunning(undefined));
+    const [first, ...others] = done.warnings;
+    if (first) toast(others.length ? `${first}, and ${counted(others.length, "more warning")}` : first, "bad");
     onChoose(done.outcome?.data as number);
+  }
+
+  async function fetchGames({ contact }: Record<string, string>) {
+    await follow(await api.post("/api/openings/opponents", { site, user: name.trim(), contact }));
   }
 
   async function upload([file]: File[]) {
@@ -52,7 +60,7 @@ function ChooseOpponent({ onChoose }: { onChoose: (person: number) => void }) {
         <PersonPicker value={null} label="Opponent" onChange={(person) => onChoose(person.id)} />
       </Card>
       <Card title="Or bring in their games">
-        <Form onSubmit={async () => follow(await api.post("/api/openings/opponents", { site, user: name }))}>
+        <Form onSubmit={fetchGames}>
           <div class="row even">
             <Field label="Their name or account">
               <input
@@ -66,6 +74,7 @@ function ChooseOpponent({ onChoose }: { onChoose: (person: number) => void }) {
               <Select value={site} options={SITES} onChange={setSite} />
             </Field>
           </div>
+          {site === "chess.com" && <ContactField />}
           <div class="row">
             <Button kind="primary" type="submit" disabled={!!running}>
               Fetch their games

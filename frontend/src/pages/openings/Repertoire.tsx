@@ -71,7 +71,7 @@ export function Repertoire({ colour }: { colour: Colour }) {
           colour={colour}
           line={line}
           rating={rating}
-          isNeeded={!current.moves.length}
+          prepared={current.moves.filter((move) => !move.is_aside).map((move) => move.uci)}
           onChange={onChange}
         />
       )}

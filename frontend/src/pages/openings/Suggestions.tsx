@@ -1,4 +1,4 @@
-import { Lightbulb, Plus } from "lucide-preact";
+import { Check, Lightbulb, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, useLoad } from "@/api";
 import { type Colour, endingOf } from "@/chess";
@@ -12,12 +12,13 @@ interface Props {
   colour: Colour;
   line: Line;
   rating?: number;
-  /** Without a move here, they are shown unasked. */
-  isNeeded: boolean;
+  /** The repertoire's moves here, in UCI, which one that is taken sets aside. Without any, they are shown unasked. */
+  prepared: string[];
   onChange: () => void;
 }
 
-export function Suggestions({ colour, line, rating, isNeeded, onChange }: Props) {
+export function Suggestions({ colour, line, rating, prepared, onChange }: Props) {
+  const isNeeded = !prepared.length;
   const [isAsked, setAsked] = useState(false);
   const isShown = (isNeeded || isAsked) && !endingOf(line.fen);
   const load = useLoad(
@@ -66,9 +67,17 @@ export function Suggestions({ colour, line, rating, isNeeded, onChange }: Props)
                       </small>
                     )}
                   </div>
-                  <Button size="small" icon={Plus} label={`Add ${san}`} onClick={() => take(uci)}>
-                    Add
-                  </Button>
+                  {String(prepared) === uci ? (
+                    <span class="tag good">Your move</span>
+                  ) : prepared.length ? (
+                    <Button size="small" icon={Check} label={`Switch to ${san}`} onClick={() => take(uci)}>
+                      Switch
+                    </Button>
+                  ) : (
+                    <Button size="small" icon={Plus} label={`Add ${san}`} onClick={() => take(uci)}>
+                      Add
+                    </Button>
+                  )}
                 </li>
               ))}
             </ul>

@@ -1,2 +1,3 @@
+export { IsThatYou } from "./IsThatYou";
 export { PersonPicker } from "./PersonPicker";
 export { makeProfile, type Person, useMe } from "./people";

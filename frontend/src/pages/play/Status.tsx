@@ -1,7 +1,7 @@
 import { GraduationCap } from "lucide-preact";
 import { api, type Schema } from "@/api";
 import { turnOf } from "@/chess";
-import { Button, capitalised, Notice } from "@/ui";
+import { Button, capitalised, Notice, SaidParts } from "@/ui";
 import { type Game, type LiveGame, opponentOf } from "./useLiveGame";
 
 interface Props {
@@ -106,15 +106,7 @@ export function CoachSays({ live, game, warning, onTakeBack, onShowLine }: Coach
     <Notice tone="warn" class="stack coach-says">
       <p>
         <GraduationCap aria-hidden="true" /> <strong>That is a blunder.</strong>{" "}
-        {warning.summary.map(({ text, line }) =>
-          line ? (
-            <button key={line.join()} type="button" class="spoken-move" onClick={() => onShowLine(line)}>
-              {text}
-            </button>
-          ) : (
-            text
-          ),
-        )}
+        <SaidParts parts={warning.summary} onShow={onShowLine} />
       </p>
       <div class="row even">
         <Button kind="primary" onClick={onTakeBack}>

@@ -17,7 +17,7 @@ _SETTLED = datetime.timedelta(days=2)
 
 
 def _refusal(answer: Answer, hints: dict[int, str]) -> SiteError:
-    hints = {403: "it wants contact details: give --contact"} | hints
+    hints = {403: "it wants contact details: give your email (--contact)"} | hints
     return SiteError(f"Chess.com answered {answer.status}: {hints.get(answer.status, answer.response.reason_phrase)}")
 
 

@@ -13,6 +13,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from kibitz.apps.web.common import Model, Number, Shop, Text, Words, download
+from kibitz.library import people
 from kibitz.library.adding import Imported
 from kibitz.library.filters import Kind
 from kibitz.library.games import GameRow
@@ -66,6 +67,10 @@ class SiteImport(Model):
     mine: bool = False
 
 
+class LikelyUser(Model):
+    person: people.Person | None
+
+
 class Restored(Model):
     summary: str
     replaced: str | None
@@ -79,6 +84,12 @@ def find(shop: Shop, query: Search, page: Annotated[int, Query(ge=1, le=10**9)] 
         if page > (pages := max(1, -(-found.total // games.PAGE))):
             page, found = pages, games.find_games(library, query, offset=(pages - 1) * games.PAGE)
     return GamesPage(total=found.total, page=page, pages=pages, games=found.games)
+
+
+@router.get("/games/likely-user")
+def likely_user(shop: Shop) -> LikelyUser:
+    with shop.library() as library:
+        return LikelyUser(person=people.likely_user(library))
 
 
 @router.get("/games.pgn", response_class=StreamingResponse)

@@ -51,6 +51,7 @@ class BriefingQuestion(WhoseGames):
 class OpponentAccount(Model):
     site: Site
     user: Text
+    contact: Text = ""
 
 
 @router.post("/explore")
@@ -81,7 +82,7 @@ def _ready(person: int) -> Outcome:
 @router.post("/opponents")
 def fetch_opponent(shop: Shop, account: OpponentAccount) -> Job:
     def work(progress: Progress) -> Outcome:
-        return _ready(preparing.fetch_opponent(shop, account.site, account.user, progress).id)
+        return _ready(preparing.fetch_opponent(shop, account.site, account.user, progress, account.contact).id)
 
     return shop.jobs.start(f"Fetching {account.user}'s games", work, lane="sites", key=f"opponent {account}")
 
