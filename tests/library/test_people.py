@@ -30,7 +30,7 @@ def test_whom_no_name_means(library, add, pgn):
         pgn(White="You", Black="Human 1500")
         + pgn(Black="Bo")
         + pgn(Black="Cy")
-        + pgn(Black="Cy", Round="2", Date="2020")
+        + pgn(White="Di", Black="Cy", Round="2", Date="2020")
     )
     people.ensure_user(library)
     assert people.choose(library, None).name == "Ana"

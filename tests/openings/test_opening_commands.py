@@ -2,6 +2,7 @@
 
 import runpy
 from collections import Counter, defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 import chess
@@ -9,9 +10,13 @@ import pytest
 
 from kibitz.errors import KibitzError
 from kibitz.library import cards, people
+from kibitz.library.errors import NotFoundError
 from kibitz.library.filters import Filter
 from kibitz.services.openings import practising
+from kibitz.services.openings.basis import owner_of
 from kibitz.services.openings.explorer import explore
+from kibitz.services.openings.preparing import import_opponent
+from kibitz.services.progress import Progress
 
 WHITE, BLACK = ("--colour", "white"), ("--color", "Black")
 LINES = "1. e4 e5 (1... a5 2. d4) 2. Nf3 {Attacks e5.} Nc6 3. Bc4 *"
@@ -118,6 +123,17 @@ def test_gaps_are_at_the_users_rating_whoever_fills_the_library(command, add, ga
     command("import", games_file(["e4 e5"]))
     add(LINES)
     assert "At 950" in command("repertoire", "gaps", *WHITE)
+
+
+@pytest.mark.parametrize("typed", ["Bo", "Bob"])
+def test_an_opponents_games_make_nobody_the_owner_of_an_empty_library(shop, games_file, typed):
+    with suppress(NotFoundError):
+        import_opponent(shop, typed, [games_file(["e4 e5"] * 3, "Bo")], Progress())
+    with shop.library() as library:
+        assert people.find(library, "Bo").games == 3
+        assert owner_of(library) is None
+        user = people.set_user(library, "Ana")
+        assert owner_of(library) == user
 
 
 def test_a_file_in_another_encoding_is_exported_whole_and_nothing_is_overwritten(command, add, tmp_path):

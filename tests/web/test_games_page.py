@@ -88,7 +88,11 @@ def test_every_filter_is_in_the_address(either, server):
     either.look("games")
     assert either.downloaded("Export").read_text().count("[White ") == 1
 
-    either.press("Open in Analyse")
+    if either.sizes == ["wide"]:
+        either.press("Open in Analyse")
+    else:
+        either.page.route("**/api/reviews/*", lambda route: None)  # the board does not wait for the review
+        rows(either).get_by_role("link", name="Review").click()
     either.shows(FOUR_PLIES)
     expect(either.board.locator(".orientation-black")).to_be_visible()
 

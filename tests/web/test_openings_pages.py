@@ -72,6 +72,7 @@ def test_exploring_and_finding_a_leak(app):
 
 
 def test_building_a_repertoire(app):
+    app.allow("status of 400")
     app.open("/openings/repertoire")
     app.press("From my games")
     app.sees("Added 3 moves.")

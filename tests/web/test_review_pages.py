@@ -57,21 +57,21 @@ def arrows(app):
     return app.board.locator(".cg-shapes line")
 
 
-def test_a_review_opens_at_its_move_from_the_users_side(app, stored):
-    app.open(f"/review/{stored['mated']}?ply=6")
-    app.shows(after(MATED, 6))
-    expect(app.board.locator(".orientation-black")).to_be_visible()
-    expect(coach(app)).to_contain_text("3...Nf6?? Blunder")
-    expect(arrows(app).first).to_be_attached()
-    expect(app.page.locator(".scorecard")).to_contain_text(MARKUP)
-    app.sees("One thing to work on")
-    app.sees("Time used")
-    app.press("Say more")
-    app.sees("of players rated 1400")
-    app.look("review")
-    app.press("First move")
-    app.sees("Your opponent gave mate on move 4.")
-    app.look("review-start")
+def test_a_review_opens_at_its_move_from_the_users_side(either, stored):
+    either.open(f"/review/{stored['mated']}?ply=6")
+    either.shows(after(MATED, 6))
+    expect(either.board.locator(".orientation-black")).to_be_visible()
+    expect(coach(either)).to_contain_text("3...Nf6?? Blunder")
+    expect(arrows(either).first).to_be_attached()
+    expect(either.page.locator(".scorecard")).to_contain_text(MARKUP)
+    either.sees("One thing to work on")
+    either.sees("Time used")
+    either.press("Say more")
+    either.sees("of players rated 1400")
+    either.look("review")
+    either.press("First move")
+    either.sees("Your opponent gave mate on move 4.")
+    either.look("review-start")
 
 
 def test_stepping_through_a_game_and_its_lines_asks_the_server_nothing(app, stored):
@@ -92,51 +92,52 @@ def test_stepping_through_a_game_and_its_lines_asks_the_server_nothing(app, stor
     assert asked == []
 
 
-def test_the_refutation_is_played_through_with_its_explanation_still_shown(app, server, stored):
+def test_the_refutation_is_played_through_with_its_explanation_still_shown(either, server, stored):
     # It begins as the game went on, which is where Forward once fell back into the game.
     move = server.api.get(f"/api/reviews/{stored['queen']}").json()["moves"][3]
     line = " ".join(["e4 e5 Nf3 Qg5", *move["refutation"]])
     assert move["refutation"][0] == "Nxg5"
-    app.open(f"/review/{stored['queen']}?ply=4")
-    app.press("Show the refutation")
+    either.open(f"/review/{stored['queen']}?ply=4")
+    either.press("Show the refutation")
     for plies in range(5, len(line.split())):
-        app.shows(after(line, plies))
-        app.page.keyboard.press("ArrowRight")
-    app.shows(after(line))
-    expect(app.button("Forward")).to_be_disabled()
-    expect(coach(app)).to_contain_text("".join(part["text"] for part in move["summary"]))
-    app.look("review-line")
-    app.press("First move")
-    app.shows(after(line, 3))
-    expect(coach(app)).to_contain_text("2...Qg5??")
-    app.press("Leave this line")
-    app.shows(after(line, 4))
-    app.press(f"Show {move['better_line'][0]}")
-    app.shows(after(f"e4 e5 Nf3 {move['better_line'][0]}"))
-    coach(app).get_by_role("button", name=re.compile("Nxg5")).first.click()
-    app.shows(after(line, 5))
-    app.press(move["reasons"][0]["title"])
-    expect(app.board.locator(".cg-shapes circle").first).to_be_attached()
-    assert app.button("Undo").is_disabled()  # looking at lines has added nothing to the game
+        either.shows(after(line, plies))
+        either.page.keyboard.press("ArrowRight")
+    either.shows(after(line))
+    expect(either.button("Forward")).to_be_disabled()
+    expect(coach(either)).to_contain_text("".join(part["text"] for part in move["summary"]))
+    either.look("review-line")
+    either.press("First move")
+    either.shows(after(line, 3))
+    expect(coach(either)).to_contain_text("2...Qg5??")
+    either.press("Leave this line")
+    either.shows(after(line, 4))
+    either.press(f"Show {move['better_line'][0]}")
+    either.shows(after(f"e4 e5 Nf3 {move['better_line'][0]}"))
+    coach(either).get_by_role("button", name=re.compile("Nxg5")).first.click()
+    either.shows(after(line, 5))
+    either.press(move["reasons"][0]["title"])
+    expect(either.board.locator(".cg-shapes circle").first).to_be_attached()
+    assert either.button("Undo").is_disabled()  # looking at lines has added nothing to the game
 
 
-def test_variations_and_notes_are_saved_and_exported_with_the_review(app, stored):
-    app.open(f"/review/{stored['trap']}?ply=6")
-    app.shows(after(TRAP, 6))
-    app.drag("c2c3")
-    app.page.get_by_text("Comment and glyphs").click()
-    app.page.get_by_label("Comment on 4. c3").fill("Calmer, I think")
-    app.sees("Saved")
-    expect(app.page).to_have_url(re.compile("line=c2c3"))
-    app.page.reload()
-    app.shows(after("e4 e5 Nf3 Nc6 Bc4 Nd4 c3"))
-    app.sees("Calmer, I think")
-    expect(coach(app).get_by_role("heading")).to_contain_text("4.c3")  # the coach explains a move that is tried
-    app.press("Back to the game")
-    app.shows(after(TRAP, 7))
-    game = chess.pgn.read_game(io.StringIO(app.downloaded("Save as PGN").read_text("utf-8")))
+def test_variations_and_notes_are_saved_and_exported_with_the_review(either, stored):
+    either.open(f"/review/{stored['trap']}?ply=6")
+    either.shows(after(TRAP, 6))
+    note = f"Calmer, I think ({either.sizes[0]})"  # the second run finds the first one's variation
+    either.drag("c2c3")
+    either.page.get_by_text("Comment and glyphs").click()
+    either.page.get_by_label("Comment on 4. c3").fill(note)
+    either.sees("Saved")
+    expect(either.page).to_have_url(re.compile("line=c2c3"))
+    either.page.reload()
+    either.shows(after("e4 e5 Nf3 Nc6 Bc4 Nd4 c3"))
+    either.sees(note)
+    expect(coach(either).get_by_role("heading")).to_contain_text("4.c3")  # the coach explains a move that is tried
+    either.press("Back to the game")
+    either.shows(after(TRAP, 7))
+    game = chess.pgn.read_game(io.StringIO(either.downloaded("Save as PGN").read_text("utf-8")))
     played = list(game.mainline())
-    assert "Calmer, I think" in played[5].variation(chess.Move.from_uci("c2c3")).comments
+    assert note in played[5].variation(chess.Move.from_uci("c2c3")).comments
     assert (len(played), any(node.nags for node in played)) == (14, True)
 
 
@@ -151,42 +152,40 @@ def test_on_a_phone_the_explanation_is_in_view_with_the_board(phone, stored):
     expect(phone.page.locator(".explanation > p").first).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("size", ["wide", "phone"])
-def test_the_guided_walk_lets_the_player_try_again_before_it_shows_the_answer(visit, server, stored, size):
-    app = visit(server, size)
-    app.open(f"/review/{stored['mated']}")
-    app.press("Try Black's mistakes again")
-    app.sees("Key moment 1 of 1")
-    app.page.reload()
-    app.shows(after(MATED, 5))
+def test_the_guided_walk_lets_the_player_try_again_before_it_shows_the_answer(either, server, stored):
+    either.open(f"/review/{stored['mated']}")
+    either.press("Try Black's mistakes again")
+    either.sees("Key moment 1 of 1")
+    either.page.reload()
+    either.shows(after(MATED, 5))
     better = server.api.get(f"/api/reviews/{stored['mated']}").json()["moves"][5]["better_line"][0]
-    app.drag("a7a6")
-    app.sees("Qxf7#")
-    expect(app.page.locator("main")).not_to_contain_text(better)
+    either.drag("a7a6")
+    either.sees("Qxf7#")
+    expect(either.page.locator("main")).not_to_contain_text(better)
     if size == "wide":
-        app.look("walk")
-    app.press("Try again")
-    app.press("Hint")
-    app.sees("Look at the marked piece")
-    app.type_move(better)
-    app.sees(f"Yes, {better} is a good move")
-    app.press("Finish")
-    app.sees("How it went")
-    app.page.go_back()
-    app.press("Show the answer")
-    app.sees(f"{better} is the move")
+        either.look("walk")
+    either.press("Try again")
+    either.press("Hint")
+    either.sees("Look at the marked piece")
+    either.type_move(better)
+    either.sees(f"Yes, {better} is a good move")
+    either.press("Finish")
+    either.sees("How it went")
+    either.page.go_back()
+    either.press("Show the answer")
+    either.sees(f"{better} is the move")
 
 
-def test_a_check_that_fails_does_not_leave_the_walk_checking(app, server, stored):
+def test_a_check_that_fails_does_not_leave_the_walk_checking(either, server, stored):
     better = server.api.get(f"/api/reviews/{stored['mated']}").json()["moves"][5]["better_line"][0]
-    app.allow("status of 500")
-    app.open(f"/review/{stored['mated']}?walk=1")
-    app.page.route("**/attempt", lambda route: route.fulfill(status=500), times=1)
-    app.type_move(better)
-    app.sees("Kibitz met an error")
-    app.shows(after(MATED, 5))
-    app.type_move(better)
-    app.sees(f"Yes, {better} is a good move")
+    either.allow("status of 500")
+    either.open(f"/review/{stored['mated']}?walk=1")
+    either.page.route("**/attempt", lambda route: route.fulfill(status=500), times=1)
+    either.type_move(better)
+    either.sees("Kibitz met an error")
+    either.shows(after(MATED, 5))
+    either.type_move(better)
+    either.sees(f"Yes, {better} is a good move")
 
 
 def test_the_saved_page_works_by_itself(app, stored, tmp_path):
@@ -212,6 +211,7 @@ def test_the_saved_page_works_by_itself(app, stored, tmp_path):
 def test_the_report_links_each_count_to_its_positions_and_keeps_its_filters(app, stored):
     app.open("/report")
     expect(app.page.locator(".priority").nth(1)).to_be_visible()
+    app.sees("All this rests on 3 reviewed games")
     app.sees("Results by opening")
     app.sees("Use of the clock")
     app.look("report")

@@ -26,3 +26,15 @@ export function Stepper({ onFirst, onBack, onForward, onLast, onFlip, children }
     </div>
   );
 }
+
+/** What a Stepper does along a line, of which `at` moves are on the board. */
+export function stepsAlong<T extends { line: string[]; at: number }>(shown: T, show: (shown: T) => void): Props {
+  const to = (at: number) => () => show({ ...shown, at });
+  const [isFirst, isLast] = [shown.at <= 0, shown.at >= shown.line.length];
+  return {
+    onFirst: isFirst ? undefined : to(0),
+    onBack: isFirst ? undefined : to(shown.at - 1),
+    onForward: isLast ? undefined : to(shown.at + 1),
+    onLast: isLast ? undefined : to(shown.line.length),
+  };
+}

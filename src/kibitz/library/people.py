@@ -12,6 +12,11 @@ ANONYMOUS = "You"
 """The user, until they give a name."""
 LONGEST_NAME = 200
 _MOST_WORDS = 12
+_BYSTANDERS = """WITH opponents AS (SELECT id FROM people WHERE is_opponent)
+    SELECT met FROM (SELECT black_person AS met FROM games WHERE white_person IN opponents
+        UNION ALL SELECT white_person FROM games WHERE black_person IN opponents)
+    GROUP BY met HAVING count(*) >= (SELECT games FROM people WHERE id = met)"""
+"""Those who are in the library only because they have played an opponent whose games were imported."""
 
 
 @dataclass(frozen=True)
@@ -96,9 +101,8 @@ def choose(library: Library, name: str | None) -> Person:
         own = user(library)
         if own and own.games and own.name != ANONYMOUS:
             return own
-        if not (
-            chosen := _first(library, "games AND NOT is_opponent AND name != ? ORDER BY games DESC, id", UNKNOWN) or own
-        ):
+        busiest = f"games AND NOT is_opponent AND name != ? AND id NOT IN ({_BYSTANDERS}) ORDER BY games DESC, id"
+        if not (chosen := _first(library, busiest, UNKNOWN) or own):
             raise NotFoundError("the library has no player's games yet: import some")
         return chosen
     if found := find(library, name):

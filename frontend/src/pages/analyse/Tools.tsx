@@ -82,7 +82,6 @@ export function Tools({ analysis, opening }: { analysis: Analysis; opening?: str
           <Button kind="quiet" size="small" icon={Copy} label="Copy the FEN" onClick={copyFen} />
         </div>
         <div class="row nowrap tight">
-          {" "}
           <p class="dim small ellipsis grow" title={opening ?? undefined}>
             {opening ?? (study.root.fen === START ? "From the start" : "From a position")}
           </p>

@@ -2,12 +2,12 @@ import { ArrowRight, Eye, Lightbulb, Microscope, RotateCcw, Trash2 } from "lucid
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { api, type Schema } from "@/api";
-import { Board, BoardLayout, MoveInput, Stepper } from "@/board";
+import { Board, BoardLayout, MoveInput, Stepper, stepsAlong } from "@/board";
 import { arrow, circle, type Played, playSans } from "@/chess";
 import { addressOf, Button, Card, confirm, Notice, Spinner } from "@/ui";
 import { AddToSet } from "./AddToSet";
 import { Moves, Outcome, Question, Said } from "./parts";
-import { type Preview, pictureOf, stepsAlong, usePreview } from "./preview";
+import { type Preview, pictureOf, usePreview } from "./preview";
 import { useSolving } from "./useSolving";
 
 interface Props {
@@ -186,7 +186,7 @@ function Ending({ task, solving, solution, preview, onShow }: Over & Telling & {
         ))}
       </div>
       {recorded && <Outcome recorded={recorded} />}
-      <Stepper {...stepsAlong(preview && !isOnLine ? preview : { ...line, at }, onShow)} />
+      <Stepper {...stepsAlong(preview && !isOnLine ? { ...preview, shapes: undefined } : { ...line, at }, onShow)} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Schema } from "@/api";
 import { type Colour, moveNumber, plyOf } from "@/chess";
-import { counted } from "@/ui";
+import { counted, SaidParts } from "@/ui";
 import type { Preview, Saying } from "./preview";
 
 interface Showing {
@@ -12,20 +12,7 @@ interface Showing {
 export function Said({ saying: { fen, parts }, onShow }: Showing & { saying: Saying }) {
   return (
     <p>
-      {parts.map(({ text, line }, index) =>
-        line ? (
-          <button
-            key={index}
-            type="button"
-            class="practice-move"
-            onClick={() => onShow({ fen, line, at: line.length })}
-          >
-            {text}
-          </button>
-        ) : (
-          text
-        ),
-      )}
+      <SaidParts parts={parts} onShow={(line) => onShow({ fen, line, at: line.length })} />
     </p>
   );
 }
@@ -38,7 +25,7 @@ export function Moves({ fen, line, at, onShow }: Showing & Preview) {
         <button
           key={index}
           type="button"
-          class="practice-move"
+          class="said-move"
           aria-pressed={index + 1 === at}
           onClick={() => onShow({ fen, line, at: index + 1 })}
         >

@@ -28,15 +28,3 @@ export function usePreview(chess960: boolean) {
   const board = preview && { fen: last?.fen ?? preview.fen, lastMove: last?.uci, shapes: preview.shapes };
   return { preview, board, show };
 }
-
-/** What the Stepper does along a line. */
-export function stepsAlong(preview: Preview, show: (preview: Preview) => void) {
-  const to = (at: number) => () => show({ fen: preview.fen, line: preview.line, at });
-  const [isFirst, isLast] = [preview.at <= 0, preview.at >= preview.line.length];
-  return {
-    onFirst: isFirst ? undefined : to(0),
-    onBack: isFirst ? undefined : to(preview.at - 1),
-    onForward: isLast ? undefined : to(preview.at + 1),
-    onLast: isLast ? undefined : to(preview.line.length),
-  };
-}

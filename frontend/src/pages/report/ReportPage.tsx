@@ -3,6 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { Route, Switch } from "wouter-preact";
 import { api, type Schema, useLoad } from "@/api";
 import { followJob, JobProgress, useJob } from "@/pages/jobs";
+import { IsThatYou } from "@/pages/people";
 import { addressOf, Button, Card, counted, Empty, Loaded, Notice, Page } from "@/ui";
 import { Filters, useScope } from "./Filters";
 import { Positions } from "./Positions";
@@ -12,6 +13,7 @@ import "@/pages/review/sides.css";
 import "./report.css";
 
 const FEW_GAMES = 60;
+const USEFUL_GAMES = 10;
 
 function NoGames() {
   return (
@@ -19,7 +21,7 @@ function NoGames() {
       <Empty icon={ChartLine} title="There are no games to report on">
         <p>Import some games or play a few, and Kibitz will say what to work on.</p>
         <div class="row centred">
-          <Button kind="primary" href="/games">
+          <Button kind="primary" href="/games?import=lichess">
             Import games
           </Button>
           <Button href="/play">Play</Button>
@@ -54,6 +56,12 @@ function Body({ view: { report, person } }: { view: Schema<"ReportView"> }) {
       )}
       <Figures report={report} />
       <Priorities priorities={report.priorities} person={person} />
+      {report.games < USEFUL_GAMES && (
+        <Notice>
+          All this rests on {counted(report.games, "reviewed game")}, so take it as a first hint. Ten make a useful
+          report.
+        </Notice>
+      )}
       <h2 class="report-heading">Where the points go</h2>
       <Themes themes={report.themes} person={person} />
       <p class="small dim">A point is a whole game's worth of win chance. Mistakes include blunders.</p>
@@ -98,6 +106,7 @@ function Overview() {
   return (
     <Page title="Report" subtitle={view?.report.player} actions={actions} class="report">
       {view !== null && <Filters person={view?.person} />}
+      {!scope.person && <IsThatYou onYes={load.reload} />}
       {job && (
         <Card>
           <JobProgress job={job} />

@@ -2,14 +2,14 @@ import { Crosshair, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Schema } from "@/api";
 import { moveNumber, plyOf } from "@/chess";
-import { Button, classes, useShortcuts, useStored } from "@/ui";
+import { Button, classes, SaidParts, useShortcuts, useStored } from "@/ui";
 import { continued, type Preview, refutationOf, startsWith } from "./preview";
 import { labelOf, lookOf, type Move } from "./qualities";
 import "./explanation.css";
 
 interface Props {
   move: Move;
-  /** The line that is on the board, if one is. Show it with `previewedBoard` and step with `previewSteps`. */
+  /** The line that is on the board, if one is. Show it with `previewedBoard` and step with `stepsAlong`. */
   preview?: Preview;
   onPreview: (preview?: Preview) => void;
   /** Further things to do with the line that is shown. */
@@ -23,21 +23,11 @@ function isShown(preview: Preview | undefined, line: string[]): boolean {
 function Sentence({ parts, move, preview, onPreview }: Props & { parts: Schema<"Part">[] }) {
   return (
     <p>
-      {parts.map(({ text, line }, index) =>
-        line ? (
-          <button
-            key={index}
-            type="button"
-            class="said-move"
-            aria-pressed={isShown(preview, line)}
-            onClick={() => onPreview({ line: continued(move, line), at: line.length })}
-          >
-            {text}
-          </button>
-        ) : (
-          text
-        ),
-      )}
+      <SaidParts
+        parts={parts}
+        isShown={(line) => isShown(preview, line)}
+        onShow={(line) => onPreview({ line: continued(move, line), at: line.length })}
+      />
     </p>
   );
 }
@@ -82,7 +72,6 @@ export function Explanation(props: Props) {
   return (
     <div class="explanation">
       <div class="row between nowrap">
-        {" "}
         <h2 class={classes("verdict", move.quality)}>
           {labelOf(move)} <span>{lookOf(move.quality).name}</span>
         </h2>

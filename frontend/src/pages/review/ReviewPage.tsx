@@ -2,7 +2,7 @@ import { FileDown, Microscope, RefreshCw, Share } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { useParams } from "wouter-preact";
 import { api, type Schema, useLoad } from "@/api";
-import { BoardLayout, Gauge, Stepper } from "@/board";
+import { BoardLayout, Gauge, Stepper, stepsAlong } from "@/board";
 import { scoreText } from "@/chess";
 import { JobProgress } from "@/pages/jobs";
 import {
@@ -27,7 +27,7 @@ import { addressOf, Button, Card, capitalised, Loaded, Notice, Spinner, useQuery
 import { Coach } from "./Coach";
 import { ChanceChart, HurriedMistakes, TimeChart } from "./GameCharts";
 import { FocusCard, Scorecard } from "./Overview";
-import { previewedBoard, previewSteps, shapesAfter } from "./preview";
+import { previewedBoard, shapesAfter } from "./preview";
 import { lookOf } from "./qualities";
 import { useReview } from "./useReview";
 import { type ShownLine, useShownLine } from "./useShownLine";
@@ -174,7 +174,7 @@ function Browser({ opened, reviewing, review }: { opened: OpenedGame; reviewing:
         <div class="review-controls">
           <StudyInput study={study} />
           {preview ? (
-            <Stepper {...previewSteps(preview, onPreview)} onFlip={() => study.flip()} />
+            <Stepper {...stepsAlong(preview, onPreview)} onFlip={() => study.flip()} />
           ) : (
             <StudyStepper study={study} />
           )}

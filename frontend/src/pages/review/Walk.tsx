@@ -2,11 +2,11 @@
 import { ArrowRight, Lightbulb, RotateCcw, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, type Schema } from "@/api";
-import { Board, BoardLayout, MoveInput, Stepper } from "@/board";
+import { Board, BoardLayout, MoveInput, Stepper, stepsAlong } from "@/board";
 import { arrow, type Colour, circle, type Played, play, type Shape } from "@/chess";
 import { Button, Card, capitalised, Notice, Progress, Spinner } from "@/ui";
 import { Explanation } from "./Explanation";
-import { type Preview, previewedBoard, previewSteps, shapesAfter } from "./preview";
+import { type Preview, previewedBoard, shapesAfter } from "./preview";
 import { labelOf, type Move } from "./qualities";
 
 interface Props {
@@ -110,7 +110,7 @@ function Stop({
       }
       below={
         preview ? (
-          <Stepper {...previewSteps(preview, setPreview)} />
+          <Stepper {...stepsAlong(preview, setPreview)} />
         ) : (
           <MoveInput fen={move.fen} chess960={chess960} disabled={stage.name !== "asking"} onMove={answer} />
         )

@@ -62,15 +62,3 @@ export function previewedBoard(move: Move, preview: Preview, chess960: boolean):
     played,
   };
 }
-
-/** What the Stepper does while a line is shown. */
-export function previewSteps(preview: Preview, show: (preview: Preview) => void) {
-  const to = (at: number) => () => show({ ...preview, at });
-  const [isFirst, isLast] = [preview.at <= 0, preview.at >= preview.line.length];
-  return {
-    onFirst: isFirst ? undefined : to(0),
-    onBack: isFirst ? undefined : to(preview.at - 1),
-    onForward: isLast ? undefined : to(preview.at + 1),
-    onLast: isLast ? undefined : to(preview.line.length),
-  };
-}

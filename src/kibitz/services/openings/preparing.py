@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,10 +54,12 @@ def _importing(shop: Workshop, name: str) -> Iterator[Library]:
         try:
             yield library
         finally:
-            with suppress(NotFoundError):
-                opponent = people.choose(library, name)
-                if not owner or owner.id != opponent.id:
-                    people.mark_opponent(library, opponent.id)
+            try:
+                opponent: Person | None = people.choose(library, name)
+            except NotFoundError:  # the games spell the name another way
+                opponent = owner_of(library)
+            if opponent and (not owner or owner.id != opponent.id):
+                people.mark_opponent(library, opponent.id)
 
 
 def fetch_opponent(shop: Workshop, site: Site, account: str, progress: Progress, contact: str = "") -> Person:
