@@ -138,7 +138,7 @@ def test_variants_are_counted_in_one_line_and_aborted_games_left_out(site, mocks
     noted = mocks.record(0)["pgn"].replace("e5", "e5 {one\u2028line}")
     site.games = [mocks.record(n, **fields) for n, fields in enumerate([{"pgn": noted}, atomic, atomic, aborted])]
     (line,) = command("import", flag, "me", "--contact", "me@example.org").splitlines()
-    assert line == "Added 1 game; 0 were there already. Left out 2 variant games. The library has 1."
+    assert line == "Added 1 game. Left out 2 variant games. The library has 1."
 
 
 @SITES

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from kibitz.coach.review import Reviewer
 from kibitz.library import games, people, reviews
+from kibitz.practice.mistakes import add_mistakes
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TRAP = "e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5 Nxf7 Qxg2 Rf1 Qxe4+ Be2 Nf3#"
@@ -46,6 +47,7 @@ def stored(server):
         for number in numbers.values():
             review = reviewer.review(games.game(library, number))
             reviews.keep(library, number, review.stored(), review.version, review.accuracy)
+            add_mistakes(library, number, games.game(library, number), review)
     return numbers
 
 
@@ -218,7 +220,9 @@ def test_the_report_links_each_count_to_its_positions_and_keeps_its_filters(app,
     app.page.get_by_label("Speed").select_option("rapid")
     app.page.reload()
     expect(app.page.locator(".priority")).to_have_count(1)
-    expect(app.button("Practise")).to_have_attribute("href", re.compile(r"/practice/mistakes\?motif=mate\+allowed"))
+    app.press("Practise")
+    app.shows(after(MATED, 5))
+    app.page.go_back()
     app.press("1 position")
     app.sees(f"against {MARKUP}")
     app.look("report-positions")
@@ -231,6 +235,14 @@ def test_the_report_links_each_count_to_its_positions_and_keeps_its_filters(app,
     app.sees("No game of Ann matches these filters")
     app.press("Clear filters")
     expect(app.page.locator(".priority").nth(1)).to_be_visible()
+
+
+def test_a_count_is_practised_on_its_own_positions_and_no_others(phone, stored):
+    phone.open("/report/positions?by=phase&name=opening&since=2024-03-03")
+    phone.press("Practise these")
+    phone.shows(after(QUEEN_LOST, 3))
+    phone.open("/report/practise?by=phase&name=endgame")
+    phone.sees("None of these is due")
 
 
 def test_on_a_phone_the_report_begins_with_what_to_work_on(phone, stored):
@@ -265,4 +277,9 @@ def test_what_is_not_there_is_said_plainly(app, server):
     app.sees("The library has no game 999")
     server.empty()
     app.open("/report")
+    app.sees("There are no games to report on")
+    server.add_games(pgn(MATED, "Rival", "Stranger", "1-0", 1))
+    with server.library() as library:
+        people.mark_opponent(library, people.find(library, "Rival").id)
+    app.page.reload()
     app.sees("There are no games to report on")

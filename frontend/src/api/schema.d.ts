@@ -2076,6 +2076,37 @@ export interface paths {
             };
         };
     };
+    "/api/reports/drill": {
+        parameters: {
+        };
+        /** Drill */
+        get: {
+            parameters: {
+                query?: {
+                    person?: number | null;
+                    colour?: string | null;
+                    speed?: string | null;
+                    since?: string | null;
+                    until?: string | null;
+                    by?: "all" | "theme" | "phase" | "opening" | "clock" | "pace" | "slipped" | "saved";
+                    name?: string;
+                    limit?: number;
+                    offset?: number;
+                };
+            };
+            responses: {
+                /** @description Successful Response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Task"] | null;
+                    };
+                };
+            };
+        };
+    };
     "/api/reports/positions": {
         parameters: {
         };

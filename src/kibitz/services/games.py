@@ -141,10 +141,8 @@ def _counted(count: int, noun: str) -> str:
 def import_summary(tally: Imported) -> str:
     """What an import did, in words."""
     gained = f", of which {tally.annotated:,} gained notes" if tally.annotated else ""
-    sentences = [
-        f"Added {_counted(tally.added, 'game')}; {tally.known:,} {'was' if tally.known == 1 else 'were'} "
-        f"there already{gained}."
-    ]
+    known = f"; {tally.known:,} {'was' if tally.known == 1 else 'were'} there already" if tally.known else ""
+    sentences = [f"Added {_counted(tally.added, 'game')}{known}{gained}."]
     if tally.variants:
         sentences.append(f"Left out {_counted(tally.variants, 'variant game')}.")
     if tally.deleted:

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from kibitz.coach.reports.played import Played, Spot, opening_name, outcome_of
 from kibitz.coach.reports.report import MOST_GAMES, By, Period, Report, make_report, trend_of, turns_behind
 from kibitz.coach.reviewed import Review
-from kibitz.library import games, people, reviews
+from kibitz.library import cards, games, people, reviews
 from kibitz.library.database import Library
 from kibitz.library.filters import Filter
+from kibitz.practice.kinds import MISTAKE
 from kibitz.services.games import Query, filter_of, parse_colour
+from kibitz.services.solving import Task, next_mistake
 from kibitz.services.workshop import Workshop
 
 RECENT_GAMES = 100
@@ -58,6 +60,16 @@ def spots_of(shop: Workshop, wanted: Filter, by: By, name: str, limit: int, offs
     with shop.library() as library:
         turns = turns_behind(_played(library, wanted, MOST_GAMES), by, name)
     return Spots(len(turns), [turn.spot() for turn in turns[offset : offset + limit]])
+
+
+def drill_of(shop: Workshop, wanted: Filter, by: By, name: str) -> Task | None:
+    """The next of the mistakes behind one count of a report that is due or new."""
+    assert wanted.person is not None
+    with shop.library() as library:
+        turns = turns_behind(_played(library, wanted, MOST_GAMES), by, name)
+        counted = {(turn.played.number, turn.index) for turn in turns}
+        others = [card.id for card in cards.of(library, wanted.person, MISTAKE) if (card.game, card.ply) not in counted]
+        return next_mistake(library, wanted.person, besides=others).task
 
 
 def weakest_motifs(library: Library, person: int) -> list[tuple[str, float]]:

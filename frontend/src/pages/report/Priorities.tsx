@@ -1,7 +1,7 @@
 import { Target, TrendingDown, TrendingUp } from "lucide-preact";
 import type { Schema } from "@/api";
 import { Button, Card, counted, Notice, percent } from "@/ui";
-import { practiceAddress, SpotDiagram, SpotWords, useSpotsAddress } from "./parts";
+import { SpotDiagram, SpotWords, useDrillAddress, useSpotsAddress } from "./parts";
 
 type Priority = Schema<"Priority">;
 
@@ -15,8 +15,8 @@ function Change({ priority: { earlier, later } }: { priority: Priority }) {
   );
 }
 
-function PriorityCard({ priority, rank, person }: { priority: Priority; rank: number; person: number }) {
-  const { title, by, name, motif, mistakes, games, points, avoided, tip, example } = priority;
+function PriorityCard({ priority, rank }: { priority: Priority; rank: number }) {
+  const { title, by, name, mistakes, games, points, avoided, tip, example } = priority;
   return (
     <Card class="priority">
       <div class="stack tight">
@@ -34,7 +34,7 @@ function PriorityCard({ priority, rank, person }: { priority: Priority; rank: nu
       <SpotWords spot={example} />
       <div class="row even no-print">
         <Button href={useSpotsAddress(by, name)}>{counted(mistakes, "position")}</Button>
-        <Button kind="primary" icon={Target} href={practiceAddress(person, motif)}>
+        <Button kind="primary" icon={Target} href={useDrillAddress(by, name)}>
           Practise
         </Button>
       </div>
@@ -42,14 +42,14 @@ function PriorityCard({ priority, rank, person }: { priority: Priority; rank: nu
   );
 }
 
-export function Priorities({ priorities, person }: { priorities: Priority[]; person: number }) {
+export function Priorities({ priorities }: { priorities: Priority[] }) {
   return (
     <section class="stack">
       <h2 class="report-heading">What to work on</h2>
       {priorities.length === 0 && <Notice tone="good">These games have no mistakes or blunders.</Notice>}
       <div class="priorities">
         {priorities.map((priority, index) => (
-          <PriorityCard key={priority.title} priority={priority} rank={index + 1} person={person} />
+          <PriorityCard key={priority.title} priority={priority} rank={index + 1} />
         ))}
       </div>
     </section>

@@ -6,7 +6,7 @@ import { followJob, JobProgress, useJob } from "@/pages/jobs";
 import { IsThatYou } from "@/pages/people";
 import { addressOf, Button, Card, counted, Empty, Loaded, Notice, Page } from "@/ui";
 import { Filters, useScope } from "./Filters";
-import { Positions } from "./Positions";
+import { Drill, Positions } from "./Positions";
 import { Priorities } from "./Priorities";
 import { Clock, Conversion, Figures, Openings, Phases, Themes, Trend } from "./Sections";
 import "@/pages/review/sides.css";
@@ -31,7 +31,7 @@ function NoGames() {
   );
 }
 
-function Body({ view: { report, person } }: { view: Schema<"ReportView"> }) {
+function Body({ view: { report } }: { view: Schema<"ReportView"> }) {
   const { isFiltered } = useScope();
   if (report.games + report.unreviewed === 0) {
     return isFiltered ? <Notice>No game of {report.player} matches these filters.</Notice> : <NoGames />;
@@ -55,7 +55,7 @@ function Body({ view: { report, person } }: { view: Schema<"ReportView"> }) {
         </Notice>
       )}
       <Figures report={report} />
-      <Priorities priorities={report.priorities} person={person} />
+      <Priorities priorities={report.priorities} />
       {report.games < USEFUL_GAMES && (
         <Notice>
           All this rests on {counted(report.games, "reviewed game")}, so take it as a first hint. Ten make a useful
@@ -63,7 +63,7 @@ function Body({ view: { report, person } }: { view: Schema<"ReportView"> }) {
         </Notice>
       )}
       <h2 class="report-heading">Where the points go</h2>
-      <Themes themes={report.themes} person={person} />
+      <Themes themes={report.themes} />
       <p class="small dim">A point is a whole game's worth of win chance. Mistakes include blunders.</p>
       <Trend trend={report.trend} />
       <div class="grid report-pair">
@@ -121,6 +121,7 @@ export function ReportPage() {
   return (
     <Switch>
       <Route path="/report/positions" component={Positions} />
+      <Route path="/report/practise" component={Drill} />
       <Route component={Overview} />
     </Switch>
   );

@@ -6,7 +6,7 @@ import { Link } from "wouter-preact";
 import type { Schema } from "@/api";
 import { addressOf, Button, Card, capitalised, counted, percent, Stat, useQuery } from "@/ui";
 import { LineChart } from "./LineChart";
-import { Bar, type By, dateText, practiceAddress, type Report, ResultBar, SpotsLink, scoreShare } from "./parts";
+import { Bar, type By, dateText, type Report, ResultBar, SpotsLink, scoreShare, useDrillAddress } from "./parts";
 
 type Group = Schema<"Group">;
 
@@ -47,8 +47,8 @@ export function Figures({ report }: { report: Report }) {
   );
 }
 
-function ThemeRow({ theme, most, person }: { theme: Schema<"Theme">; most: number; person: number }) {
-  const { title, motif, mistakes, points } = theme;
+function ThemeRow({ theme, most }: { theme: Schema<"Theme">; most: number }) {
+  const { title, mistakes, points } = theme;
   return (
     <div class="row nowrap">
       <div class="grow stack tight">
@@ -68,13 +68,13 @@ function ThemeRow({ theme, most, person }: { theme: Schema<"Theme">; most: numbe
         class="no-print"
         icon={Target}
         label={`Practise: ${title}`}
-        href={practiceAddress(person, motif)}
+        href={useDrillAddress("theme", title)}
       />
     </div>
   );
 }
 
-export function Themes({ themes, person }: { themes: Report["themes"]; person: number }) {
+export function Themes({ themes }: { themes: Report["themes"] }) {
   const [isWhole, setWhole] = useState(false);
   const most = max(themes, ({ points }) => points) || 1;
   return (
@@ -85,7 +85,7 @@ export function Themes({ themes, person }: { themes: Report["themes"]; person: n
           <Card key={title} title={title}>
             {own.length === 0 && <p class="dim">None in these games.</p>}
             {own.slice(0, isWhole ? undefined : FIRST_THEMES).map((theme) => (
-              <ThemeRow key={theme.title} theme={theme} most={most} person={person} />
+              <ThemeRow key={theme.title} theme={theme} most={most} />
             ))}
             {!isWhole && own.length > FIRST_THEMES && (
               <Button kind="quiet" size="small" onClick={() => setWhole(true)}>

@@ -19,8 +19,10 @@ export function useSpotsAddress(by: By, name?: string): string {
   return addressOf("/report/positions", { ...query, by, name, page: undefined });
 }
 
-export function practiceAddress(person: number, motif: string | null): string {
-  return addressOf("/practice/mistakes", { motif, person });
+/** The same positions, as exercises. */
+export function useDrillAddress(by: By, name?: string): string {
+  const [query] = useQuery();
+  return addressOf("/report/practise", { ...query, by, name, page: undefined });
 }
 
 export function dateText(date: string): string {

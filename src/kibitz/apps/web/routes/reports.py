@@ -11,8 +11,10 @@ from kibitz.library import people
 from kibitz.library.filters import Filter
 from kibitz.services import games, reports, reviews
 from kibitz.services.jobs import Job, Outcome
+from kibitz.services.openings.basis import owner_of
 from kibitz.services.progress import Progress
 from kibitz.services.reports import Spots
+from kibitz.services.solving import Task
 
 router = APIRouter(prefix="/reports")
 
@@ -49,7 +51,7 @@ class ReportView(Model):
 def report(shop: Shop, scope: Annotated[Scope, Query()]) -> ReportView | None:
     """None while the library has nobody to report on."""
     with shop.library() as library:
-        if not (scope.person or people.search(library, limit=1)):
+        if not (scope.person or owner_of(library)):
             return None
         wanted = scope.wanted(shop)
         batch = len(reviews.waiting(library, wanted))
@@ -60,6 +62,11 @@ def report(shop: Shop, scope: Annotated[Scope, Query()]) -> ReportView | None:
 def positions(shop: Shop, selection: Annotated[Selection, Query()]) -> Spots:
     wanted = selection.wanted(shop)
     return reports.spots_of(shop, wanted, selection.by, selection.name, selection.limit, selection.offset)
+
+
+@router.get("/drill")
+def drill(shop: Shop, selection: Annotated[Selection, Query()]) -> Task | None:
+    return reports.drill_of(shop, selection.wanted(shop), selection.by, selection.name)
 
 
 @router.post("/review")
