@@ -146,7 +146,8 @@ def test_a_second_tab_shows_the_same_game_and_never_resigns_another(either):
 
 
 def test_a_link_asks_before_it_leaves_a_game_which_can_then_be_resumed(either):
-    begin(either, "d2d4 d7d5 c2c4", other_name="Cy")
+    name = f"Cy on a {either.sizes[0]} screen"  # the other size's game may be set aside too
+    begin(either, "d2d4 d7d5 c2c4", other_name=name)
     link = "/play?moves=e2e4,c7c5&opponent=random&start=1"
     either.open(link)
     either.press("Keep it")
@@ -157,7 +158,7 @@ def test_a_link_asks_before_it_leaves_a_game_which_can_then_be_resumed(either):
     has_moves(either, 2)
     status(either).to_contain_text("Your move")
     either.press("New game")
-    either.page.locator(".row", has_text="Against Cy").get_by_role("button", name="Resume").click()
+    either.page.locator(".row", has_text=f"Against {name}").get_by_role("button", name="Resume").click()
     has_moves(either, 3)
 
 
