@@ -226,6 +226,8 @@ function Game({ opened }: { opened: OpenedGame }) {
   const review = data && fits(data, study) ? data : undefined;
   const side = query.side === "white" || query.side === "black" ? query.side : study.orientation.value;
   const stop = Number(query.walk);
+  // Or the game's own board would come first, and take the move that was meant as an answer.
+  if (stop && data === undefined && !reviewing.load.error) return <Spinner />;
   if (review && indexAt(review, side, stop) !== undefined) {
     return (
       <Walk
