@@ -164,8 +164,7 @@ def test_the_guided_walk_lets_the_player_try_again_before_it_shows_the_answer(ei
     either.drag("a7a6")
     either.sees("Qxf7#")
     expect(either.page.locator("main")).not_to_contain_text(better)
-    if size == "wide":
-        either.look("walk")
+    either.look("walk")
     either.press("Try again")
     either.press("Hint")
     either.sees("Look at the marked piece")
