@@ -11,7 +11,7 @@ from kibitz.players.protocol import Limits, Line
 from kibitz.players.registry import make_player
 from kibitz.rules.copying import copy_of
 
-GLANCE = 7_000
+GLANCE = 6_000
 """Nodes for a side question, such as what a popular move is worth."""
 _TRUSTED_PLIES, _FOLLOWED_PLIES = 5, 14
 

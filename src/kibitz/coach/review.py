@@ -30,7 +30,7 @@ from kibitz.players.protocol import Line
 from kibitz.rules.phases import phase_of
 from kibitz.rules.validation import validate
 
-NODES = 3_600_000
+NODES = 2_800_000
 """To judge a whole game: half for a first look at every position, half for a second at the doubtful moves."""
 _FIRST_MOST, _SECOND_MOST = 1 / 100, 1 / 20
 """The largest share of the nodes that one position gets in each look."""
