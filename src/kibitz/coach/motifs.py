@@ -15,7 +15,7 @@ KING_COVER, KING_ATTACK, CASTLING = "king's cover", "attack on the king", "castl
 TEMPO, SHUT_IN, DEVELOPMENT, ACTIVITY = "loss of time", "shut-in piece", "development", "piece activity"
 PASSED_PAWN, STRUCTURE, CENTRE = "passed pawn", "pawn structure", "centre"
 OUTPOST, OPEN_FILE, TRADE, INITIATIVE = "outpost", "open file", "wrong trade", "initiative"
-OPPOSITION, KING_ACTIVITY = "opposition", "king activity"
+OPPOSITION, KING_ACTIVITY, WEAKNESS = "opposition", "king activity", "weak point"
 
 _CHECK = "Before you move, look at every check and capture that your opponent will have."
 _LOOK = "On every move, look at each of your own checks and captures first."
@@ -203,6 +203,11 @@ _POSITIONAL = {
         "Initiative",
         "Look at the threats that your opponent can make, not only at the captures.",
         "Look for moves that make a threat, so that your opponent has to answer.",
+    ),
+    WEAKNESS: (
+        "Weak point",
+        "Before you move, see which pawns and squares will lose a defender.",
+        "Look for an enemy pawn that is hard to defend, and aim more pieces at it.",
     ),
     OPPOSITION: (
         "Opposition",

@@ -62,7 +62,6 @@ _DEVICES = {
     "seventh": "brings the rook to the seventh rank",
     "second": "brings the rook to the second rank",
     "open file": "puts the rook on the open {piece.file}",
-    "invades": "brings the {piece.kind} into the enemy's half",
     "activates": "gives {piece} a more active post",
     "develops": "brings {piece} into play",
     "castles": "gets the king out of the centre",
@@ -85,6 +84,12 @@ _IDEAS_ALONE = {
     "ignored": "{they} was already threatening {reply}.",
 }
 """Where the gain is not a plain count of men, as when a pawn promotes."""
+
+_THREATS = {
+    "allowed": "{move} allows {reply}, with the threat of {key}, which DEVICE.",
+    "missed": "Better was {move}, with the threat of {key}, which DEVICE.",
+}
+"""Where the line has a pass before the key move."""
 
 _COUNTED_MATE = 4
 """Moves. Where the search finds a longer mate, there may be a shorter one."""
@@ -133,11 +138,20 @@ _SENTENCES = {
     ("missed", "wins back"): "There was a combination: {line} gives up a piece but gets {target} for it.",
     ("allowed", "weak point"): "{move} leaves {target} short of protection, and {key} takes it.",
     ("missed", "weak point"): "{target} was short of protection, and {move} would have gone after it.",
-    ("missed", "develops"): "With pieces still at home, it was time for {move}, which brings {piece} into play.",
+    ("missed", "develops"): "It was time for {move}, which brings {piece} into play.",
     ("allowed", "promotion"): "{move} lets {they} promote a pawn: {upto}.",
     ("missed", "promotion"): "{upto} would have promoted a pawn.",
-    ("allowed", "slow"): "{move} is likely to cost {material} in the end, as in {line}.",
-    ("missed", "slow"): "{move} was likely to win {material} in the end, as in {line}.",
+    ("allowed", "target"): "{move} makes a target of {target}, which falls in the engine's line: {line}.",
+    ("missed", "target"): "{move} would have gone after {target}, which falls in the engine's line: {line}.",
+    ("allowed", "loosens"): "{move} takes a defender from {target}, and {upto} goes after it.",
+    ("allowed", "cedes"): "{move} loosens {our} hold on {square}, and {upto} makes use of that square.",
+    (
+        "allowed",
+        "gives up centre",
+    ): "{move} takes {our} pawn off its post in the centre, and {they} can go on with {line}.",
+    ("allowed", "closes centre"): "{move} releases the tension in the centre, and {they} can go on with {line}.",
+    ("allowed", "dawdles"): "{move} spends time on a {piece.kind} move, with {target} still at home.",
+    ("allowed", "hampers own"): "{move} gets in the way of {target}.",
     ("missed", "free"): "{target} had no defender, and {move} would have taken it.",
     ("allowed", "king hunt"): "{move} leaves {king} open to a string of checks: {line}.",
     ("missed", "king hunt"): "Better was {line}, hunting {king} with checks.",
@@ -184,7 +198,7 @@ _SENTENCES = {
     ("", "keeps advantage"): "{move} would have kept the advantage.",
     ("", "keeps level"): "{move} would have kept the game about level.",
     ("", "better"): "{move} was better.",
-    ("", "defence fails"): "After {before}, the natural {previous} loses {material} to {from}.",
+    ("", "defence fails"): "After {before}, the natural {previous} fails to {from}.",
     ("", "defence is mated"): "After {before}, the natural {previous} runs into {from}.",
 }
 """By kind and form. A remark that is no reason has no kind."""
@@ -220,6 +234,8 @@ def phrase_for(remark: "Remark") -> str:
         if remark.number > _COUNTED_MATE or not remark.line[-1].endswith("#"):
             return _MATES[kind].replace("MATE: {line}", "a forced mate, starting with {key}")
         return _MATES[kind].replace("MATE", "mate in {number}" if form == "mate" else "a back-rank mate in {number}")
+    if remark.key > 1 and remark.line[remark.key - 1] == "--":
+        return _THREATS[kind].replace("DEVICE", _DEVICES[form].partition(", and {")[0].partition(", before {")[0])
     frame = (_GAINS if remark.won else _IDEAS_ALONE)[kind] if kind else ""
     if form == "sequence" and (remark.played or not remark.won):
         return frame.replace("{upto}", "{line}").replace("DEVICE", "wins material")
@@ -237,7 +253,7 @@ def sequel_for(remark: "Remark", first: "Remark") -> str:
     """For a second reason in the same line."""
     if remark.form.startswith("only"):
         return phrase_for(remark).replace("{move}", "it")
-    if not is_device(remark.form) or remark.played or first.form == "sacrifice":
+    if not is_device(remark.form) or remark.played or "--" in remark.line or first.form == "sacrifice":
         return phrase_for(remark)
     does = _DEVICES[remark.form]
     if remark.key != first.key:

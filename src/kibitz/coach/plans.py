@@ -108,7 +108,7 @@ def _king_attack(case: Contrast) -> Iterator[Finding]:
         is_heavy = sum(value_at(after, each) for each in attackers) >= 8 and force(after, case.side) >= 12
         if (is_more or line.moves[ply].to_square in attackers) and len(attackers) > 1 and is_heavy and case.stays(ply):
             roles = {"by": men(after, *attackers[:3]), "target": men(after, king_of(after, prey))}
-            yield Finding(motifs.KING_ATTACK, "attackers", _faded(worth, ply), ply, roles)
+            yield Finding(motifs.KING_ATTACK, "attackers", _faded(0.7 * worth, ply), ply, roles)
             break
     for ply in checks[:1]:
         roles = {"king": men(line.boards[ply], king_of(line.boards[ply], prey))}
@@ -241,7 +241,11 @@ def _sham_sacrifice(case: Contrast) -> Iterator[Finding]:
 def _weak_point(case: Contrast) -> Iterator[Finding]:
     """A man that can be taken at once with profit, though the profit may not be kept."""
     line, square = case.line, case.line.victim(0)
-    if square is None or not case.other.boards[0].piece_at(square) or case.other.fate(square, 0, 2) is not None:
+    if (
+        square is None
+        or case.other.boards[0].color_at(square) == case.side
+        or case.other.fate(square, 0, 2) is not None
+    ):
         return
     if (profit := spoils(line.boards[0], square)) and not (line.taken_before and line.taken_before[0] == square):
         motif, roles = (
@@ -288,8 +292,6 @@ def _squares(case: Contrast) -> Iterator[Finding]:
             yield Finding(motifs.OPEN_FILE, "seventh" if side else "second", _faded(70, ply), ply, roles)
         elif kind == chess.ROOK and features.is_open(after, square) and not features.is_open(board, move.from_square):
             yield Finding(motifs.OPEN_FILE, "open file", _faded(48, 2 * ply), ply, roles)
-        elif rank >= 4 > rank_for(side, move.from_square) and not line.takes(ply) and (kind != chess.QUEEN or rank > 4):
-            yield Finding(motifs.ACTIVITY, "invades", _faded(40 + 8 * (rank - 4), 2 * ply), ply, roles)
         elif gained >= 3 and ply == 0 and not line.takes(ply) and case.is_missed:
             yield Finding(motifs.ACTIVITY, "activates", 32 + 2 * gained, ply, {"piece": men(board, move.from_square)})
 

@@ -5,18 +5,21 @@ from collections.abc import Iterator
 import chess
 
 from kibitz.coach import features, motifs
+from kibitz.coach.concessions import Weighed, concessions, own_fault
 from kibitz.coach.features import force, king_of, rank_for
-from kibitz.coach.forcing import is_forced
 from kibitz.coach.inquiry import Inquiry
-from kibitz.coach.lines import Played, men, traded, value_at
+from kibitz.coach.lines import Played, lead, men
 from kibitz.coach.plans import Contrast, Finding, findings
-from kibitz.coach.probing import centipawns
+from kibitz.coach.probing import GLANCE, score_of
 from kibitz.coach.reason import Reason
 from kibitz.coach.tactics import Frame, devices_of
+from kibitz.coach.threats import find_threat
+from kibitz.players.protocol import Line
 
 _LEAST, _PER_POINT = 26, 0.9
 """A reason must be worth this much, and this much more for each point of win chance that was lost."""
-_RIVAL = 0.85
+_MOST_POINTS, _MISSED = 40, 0.85
+_RIVAL = 0.55
 """A second reason must be worth this share of the first."""
 _PAWN_WORTH = 90
 """What a reason must be worth to be named beside the forced loss of a pawn."""
@@ -36,13 +39,6 @@ _DEVICES = (
 )
 _ENDING = 8
 """The most that a side's pieces are worth, in pawns, in a simple ending."""
-
-Weighed = tuple[float, Reason]
-
-
-def _own_fault(case: Inquiry, motif: str, form: str, end: int = 0, **roles: list[str]) -> Reason:
-    """About the move itself, with `end` moves of the refutation."""
-    return case.allowed.reason(motif, form, case.worse, end, key=-1, men=roles)
 
 
 def _king_faults(case: Inquiry, contrast: Contrast) -> Iterator[Weighed]:
@@ -65,26 +61,28 @@ def _king_faults(case: Inquiry, contrast: Contrast) -> Iterator[Weighed]:
                 )
                 break
         else:
-            yield danger + 30, _own_fault(case, motifs.KING_COVER, "loosens king", 3, king=king)
+            yield danger + 30, own_fault(case, motifs.KING_COVER, "loosens king", 3, king=king)
     if move.from_square != king_of(board, side):
         return
     if board.is_castling(move):
         if danger >= 40:
-            yield danger + 45, _own_fault(case, motifs.KING_ATTACK, "castles into it", 5, king=king)
+            yield danger + 45, own_fault(case, motifs.KING_ATTACK, "castles into it", 5, king=king)
     elif board.has_castling_rights(side) and case.better.boards[1].has_castling_rights(side) and is_sheltered:
-        yield 80 + max(danger, 0), _own_fault(case, motifs.CASTLING, "gives up castling", king=king)
+        yield 80 + max(danger, 0), own_fault(case, motifs.CASTLING, "gives up castling", king=king)
     elif force(board, not side) <= _ENDING:
         further = contrast.edge(lambda each: features.king_remoteness(each, side))
         if further >= 0.4 and features.king_remoteness(after, side) > features.king_remoteness(board, side):
-            yield 45 + 40 * further, _own_fault(case, motifs.KING_ACTIVITY, "king strays", 3, king=king)
+            yield 45 + 40 * further, own_fault(case, motifs.KING_ACTIVITY, "king strays", 3, king=king)
 
 
 def _first_trade(line: Played, offered: chess.Square | None = None) -> int | None:
     """The ply at which an equal trade of pieces begins, if that is at once."""
-    for ply in range(min(len(line.moves), 2)):
+    for ply in range(min(len(line.moves), 3)):
         square = line.moves[ply].to_square
         is_even = line.takes(ply) > 1 and line.is_retaken(ply) and line.takes(ply + 1) == line.takes(ply)
-        if is_even and offered in (None, square):
+        # The opponent may offer a trade of queens that cannot well be declined.
+        is_soon = ply < 2 or (offered is None and line.takes(ply) == 9 and square == line.moves[1].to_square)
+        if is_even and is_soon and offered in (None, square):
             return ply
     return None
 
@@ -113,7 +111,7 @@ def _trades(case: Inquiry, played: Played) -> Iterator[Weighed]:
                 form, worth = "queen trade", 75 if is_invited else 55
             else:
                 form, worth = "bad trade" if ply == 0 else "allows trade", 58 if ply == 0 else 44
-            yield worth, case.allowed.reason(motifs.TRADE, form, case.worse, ply + 1, ply - 1, men=roles)
+            yield worth, case.allowed.reason(motifs.TRADE, form, case.worse, ply + 1, min(ply, 1) - 1, men=roles)
     line = case.better
     if (ply := _first_trade(line, line.moves[0].to_square)) is not None:
         board, square = line.boards[ply], line.moves[ply].to_square
@@ -124,28 +122,6 @@ def _trades(case: Inquiry, played: Played) -> Iterator[Weighed]:
             form = "trades queens" if kind == chess.QUEEN else "trades attacker" if is_attacker else "good trade"
             worth = 48 if form == "good trade" else 70
             yield worth, case.missed.reason(motifs.TRADE, form, line, ply + 2, men=roles)
-
-
-def _misplaced(case: Inquiry) -> Iterator[Weighed]:
-    board, move, after, side = case.board, case.move, case.after, case.board.turn
-    if case.took or board.is_castling(move):
-        return
-    if move.from_square in features.pieces_of(board, side):
-        before, now = features.freedom(board, move.from_square), features.freedom(after, move.to_square)
-        is_back = rank_for(side, move.to_square) < rank_for(side, move.from_square)
-        if before - now >= 2 and now <= min(value_at(after, move.to_square), 4) and (is_back or now <= 2):
-            yield (
-                40 + 3 * (before - now),
-                _own_fault(case, motifs.ACTIVITY, "passive", piece=men(after, move.to_square)),
-            )
-    for square in features.pieces_of(board, side) - chess.SquareSet([move.from_square]):
-        is_blocked = move.to_square in board.attacks(square) and features.freedom(after, square) <= 1
-        if (
-            is_blocked
-            and features.freedom(board, square) >= 3
-            and case.worse.follow(move.to_square, 0, 4) == move.to_square
-        ):
-            yield 55, _own_fault(case, motifs.SHUT_IN, "blocks own", target=men(after, square))
 
 
 def _told(frame: Frame, line: Played, found: Finding) -> Weighed:
@@ -170,17 +146,47 @@ def _bare_device(frame: Frame, line: Played, owed: int) -> Iterator[Weighed]:
         )
 
 
-def _slow_gain(case: Inquiry, frame: Frame, line: Played, owed: int, other: int) -> Iterator[Weighed]:
-    """Material that goes in the end, though not by a run of threats. `other` is what goes in the other line."""
+def _target(frame: Frame, line: Played, owed: int, other: Played) -> Iterator[Weighed]:
+    """A man that falls in the end in one line only. It is told as the engine's line, since it may not be forced."""
     gain = line.gain(owed, quiet_moves=3)
-    if not gain or line.is_retaken(gain.payoff - 1) or any(move.promotion for move in line.moves[: gain.end]):
+    square = line.victim(gain.payoff) if gain else None
+    if not gain or square is None or line.follow(square, 0, gain.payoff) != square:
         return
-    if min(line.balance[line.settled(12)] - owed, gain.pawns) <= max(other, 0):
+    if (
+        line.boards[0].piece_at(square) != line.boards[gain.payoff].piece_at(square)
+        or line.takes(gain.payoff) > gain.pawns + 4
+    ):
         return
-    if is_forced(case.prober, line, gain, centipawns(case.reply if line is case.worse else case.best), case.gap):
-        won, given = traded(frame.board, line.boards[gain.end], line.winner)
-        reason = frame.reason(motifs.COMBINATION, "slow", line, gain.end, won=won, given=given)
-        yield 45 + 15 * gain.pawns - 2 * gain.payoff, reason
+    ahead = line.balance[line.settled(10)] - owed
+    if ahead > max(lead(other.boards[other.settled(10)], line.winner) - lead(frame.board, line.winner), 0):
+        roles = {"target": men(line.boards[gain.payoff], square)}
+        reason = frame.reason(
+            motifs.COMBINATION if gain.pawns > 1 else motifs.WEAKNESS,
+            "target",
+            line,
+            gain.payoff + 1,
+            gain.payoff,
+            men=roles,
+        )
+        yield 80 + 12 * min(gain.pawns, 3) - 4 * gain.payoff, reason
+
+
+def _quiet_threat(case: Inquiry, frame: Frame, line: Played, other: Played, score: Line) -> Iterator[Weighed]:
+    """What the line's first move threatens, beyond a plain capture: pass, and search."""
+    if len(line.moves) < 2 or line.is_retaken(0):
+        return
+    threat = find_threat(
+        case.prober, line.boards[1], Line(moves=tuple(line.moves[1:]), score=-score_of(score)), 4 * GLANCE
+    )
+    if not threat or threat.line.moves[0] in other.moves[:3] or (threat.gain and not threat.gain.payoff):
+        return
+    seen, before = threat.reason, [*frame.before, *line.sans(1)]
+    if threat.gain and seen.key == 1 and seen.form not in ("sequence", "siege", "outnumbered", "hanging", "cheaper"):
+        facts = {"line": before + seen.line[:2], "key": len(before) + 1, "won": "", "given": ""}
+        yield (
+            70 + 8 * min(threat.gain.pawns, 3),
+            Reason.from_stored(seen.stored() | facts | {"kind": frame.kind}, frame.board.fen()),
+        )
 
 
 def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
@@ -189,7 +195,7 @@ def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
     allowed = Contrast(worse, Played(better.boards[1:], better.moves[1:]), case.board)
     weighed = [_told(case.allowed, worse, each) for each in findings(allowed)]
     weighed += [_told(case.missed, better, each) for each in findings(Contrast(better, worse, case.board))]
-    weighed += [*_king_faults(case, allowed), *_trades(case, played), *_misplaced(case)]
+    weighed += [*_king_faults(case, allowed), *_trades(case, played), *concessions(case)]
     if material and len(material[0].line) > _LATE:
         weighed.append((_LATE_PAWN_WORTH, material[0]))
     elif material:
@@ -197,13 +203,18 @@ def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
             (each for each in weighed if each[1].motif not in _FLEETING), key=lambda each: each[0], default=None
         )
         return [*material, heavy[1]] if heavy and heavy[0] > _PAWN_WORTH and case.gap > 2 * _PAWN_WORTH else material
-    weighed += _slow_gain(case, case.allowed, worse, case.took, -better.balance[better.settled(12)])
-    weighed += _bare_device(case.allowed, worse, case.took)
+    weighed += [*_target(case.allowed, worse, case.took, better), *_bare_device(case.allowed, worse, case.took)]
+    weighed += _quiet_threat(case, case.allowed, worse, better, case.reply)
+    weighed += _quiet_threat(case, case.missed, better, worse, case.best)
     if not case.took:
-        weighed += _bare_device(case.missed, better, 0)
-        weighed += _slow_gain(case, case.missed, better, 0, -worse.balance[worse.settled(12)])
-    least = _LEAST + _PER_POINT * (case.chances[0] - case.chances[1])
-    ranked = sorted((each for each in weighed if each[0] >= least or each[1] in material), key=lambda each: -each[0])
-    # One for what the move allowed and one for what it missed.
-    others = [each for each in ranked if each[1].kind != ranked[0][1].kind and each[0] >= _RIVAL * ranked[0][0]]
-    return [reason for _, reason in ranked[:1] + others[:1]]
+        weighed += [*_target(case.missed, better, 0, worse), *_bare_device(case.missed, better, 0)]
+    # What the move does wrong says more than a good move that it is not.
+    ranked = sorted(weighed, key=lambda each: -each[0] * (_MISSED if each[1].missed else 1))
+    least = _LEAST + _PER_POINT * min(case.chances[0] - case.chances[1], _MOST_POINTS)
+    first = next((each for each in ranked if each[0] >= least or each[1] in material), None)
+    if not first:
+        return []
+    others = [
+        reason for worth, reason in ranked if reason.kind != first[1].kind and worth >= max(_RIVAL * first[0], 40)
+    ]
+    return [first[1], *others[:1]]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import chess
 
 from kibitz.coach.inquiry import Inquiry
-from kibitz.coach.lines import en_prise, men, newly_attacked, play_out, threatened_mate, traded
+from kibitz.coach.lines import en_prise, men, newly_attacked, play_out, threatened_mate
 from kibitz.coach.motifs import CAUSES, IGNORED_THREAT
 from kibitz.coach.probing import GLANCE, after_move, centipawns, mate_in, score_of
 from kibitz.coach.reason import Reason, Remark
@@ -110,6 +110,5 @@ def failed_defence(
         return None
     if gain.payoff != ply + 2 and not (gain.payoff == ply + 4 and whole.is_check(ply + 2)):
         return None
-    won, given = traded(case.board, whole.boards[gain.end], whole.winner)
     sans = [*frame.before, *whole.sans(gain.end)]
-    return Remark(form="defence fails", fen=reason.fen, line=sans, key=reason.key + 2, won=won, given=given)
+    return Remark(form="defence fails", fen=reason.fen, line=sans, key=reason.key + 2)
