@@ -146,6 +146,12 @@ def test_answers(reviewer):
         reviewer.check_answer(board, chess.Move.from_uci("e2a3"))
 
 
+def test_an_answer_as_good_as_the_engines_is_accepted():
+    board = chess.Board("6k1/pb1n1pp1/2q1p2p/2p5/1PP1p3/P1N4P/2Q1BPP1/6K1 b - - 0 24")
+    with closing(Reviewer()) as reviewer:
+        assert reviewer.check_answer(board, board.parse_san("f5")) is None
+
+
 def test_a_sound_sacrifice_that_peers_miss_is_praised(reviewer):
     board = chess.Board("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - - 1 15")
     move = reviewer.explain(board, board.parse_san("Qd8+"), Setting(rating=800))

@@ -132,7 +132,8 @@ def _told(frame: Frame, line: Played, found: Finding) -> Weighed:
 def _bare_device(frame: Frame, line: Played, owed: int) -> Iterator[Weighed]:
     """A device that is there on the board, though there is a defence that keeps the material at another cost."""
     gain = line.gain(owed)
-    device = devices_of(line, gain)[0] if gain else None
+    devices = devices_of(line, gain) if gain else []
+    device = next((each for each in devices if any(man[0] not in "Pp" for man in each.men.get("target", []))), None)
     if (
         device
         and device.ply <= 2

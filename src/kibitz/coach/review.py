@@ -93,6 +93,9 @@ class Reviewer:
                 return None
             # From the same position as the best move: a search of the next one makes the gap look wider.
             tried = self._prober.line(board, self._nodes * share, (move,))
+            if share == _ANSWER_SHARES[-1]:
+                # The best of many wandering scores is too high, so that move is searched alone too.
+                best = min(best, self._prober.line(board, self._nodes * share, best.moves[:1]), key=score_of)
             lost, verdict = chance_of(best) - chance_of(tried), judgement(score_of(best), score_of(tried))
             drops_mate = 0 < mate_in(best) <= SHORT_MATE and not 0 < mate_in(tried) <= mate_in(best) + 1
             if lost < GOOD_ENOUGH and verdict in (None, INACCURACY) and not drops_mate:
