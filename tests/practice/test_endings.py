@@ -62,6 +62,14 @@ def test_the_move_that_throws_the_result_away_is_stopped_with_the_reason(shop, l
     assert all(each in said for each in words), said
 
 
+def test_going_back_once_does_not_spoil_a_win(shop):
+    board = lessons()["rook"].board(0)
+    for san in ("Rb1", "Kd5", "Ra1", "Ke5"):
+        board.push_san(san)
+    with shop.engine() as engine:
+        assert not Referee(Oracle(engine)).spoils(board, board.parse_san("Rb1"), "mate")
+
+
 def test_stalemate_spoils_a_win(shop):
     board = chess.Board("7k/8/5K2/6Q1/8/8/8/8 w - - 0 1")
     with shop.engine() as engine:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import chess
 
-from kibitz.coach.lines import lead, spoils
+from kibitz.coach.lines import VALUES, lead, spoils
 from kibitz.coach.wording import Part
 from kibitz.evaluation.tablebases import Tablebases
 from kibitz.models.human.model import HumanModel, Setting
@@ -80,7 +80,8 @@ class Referee:
             return goal != "draw" and not later.is_checkmate()
         if (result := self._result(board, move)) is not None:
             return result < (0 if goal == "draw" else 1)
-        return all(self._looks_spoilt(board, move, goal, nodes) for nodes in NODES)
+        # Without the moves so far, since an engine takes a single repetition for a draw.
+        return all(self._looks_spoilt(board.copy(stack=False), move, goal, nodes) for nodes in NODES)
 
     def resist(self, board: chess.Board, model: HumanModel, is_lost: bool) -> chess.Move:
         """When lost, the longest defence. Otherwise the sound move after which a person most often goes wrong."""
@@ -150,5 +151,6 @@ def is_achieved(start: chess.Board, board: chess.Board, goal: Aim) -> str | None
     has_gained = lead(board, learner) > lead(start, learner) and (
         other.bit_count() == 1 or lead(board, learner) >= max(lead(start, learner), 1) + _GAIN
     )
-    is_easy = own & (board.queens | board.rooks) and not other & (board.queens | board.rooks)
+    can_resist = other & board.queens or (other & board.rooks and lead(board, learner) < VALUES[chess.QUEEN])
+    is_easy = own & (board.queens | board.rooks) and not can_resist
     return "The rest is easy." if goal == "win" and board.turn == learner and has_gained and is_easy else None

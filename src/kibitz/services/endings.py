@@ -217,8 +217,9 @@ def _spoilt_turn(shop: Workshop, library: Library, card: Card, board: chess.Boar
     if rule := playout.drawn_by(later):
         return Exchange("spoilt", sayings=[telling.said(board, f"{board.san(move)} is {rule}.")])
     with shop.engine() as engine:
-        chance = Oracle(engine).best(board, playout.NODES[0], [move]).chance
-        chance = chance if chance >= _STILL_BETTER else Oracle(engine).best(board, playout.NODES[1], [move]).chance
+        oracle, position = Oracle(engine), board.copy(stack=False)  # one repetition is no draw yet
+        chance = oracle.best(position, playout.NODES[0], [move]).chance
+        chance = chance if chance >= _STILL_BETTER else oracle.best(position, playout.NODES[1], [move]).chance
     if chance < _STILL_BETTER:
         with shop.borrow(Reviewer) as reviewer:
             summary = reviewer.explain(board, move, Setting(rating=rating)).told(you=True).summary
