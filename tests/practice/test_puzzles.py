@@ -146,7 +146,19 @@ def test_own_games_are_mined_once_and_exported(shop, library, run, tmp_path):
 
 
 def test_the_recipes_run_and_resume(run, tmp_path):
-    words = "train", "puzzles", tmp_path / "journal", "--games", 4, "--nodes", 3000, "--force", "--out"
+    words = (
+        "train",
+        "puzzles",
+        tmp_path / "journal",
+        "--games",
+        2,
+        "--beginners",
+        1,
+        "--nodes",
+        3000,
+        "--force",
+        "--out",
+    )
     run(*words, tmp_path / "one.csv.gz")
     run(*words, tmp_path / "two.csv")
     one, two = (list(read_puzzles(tmp_path / name, pytest.fail)) for name in ("one.csv.gz", "two.csv"))

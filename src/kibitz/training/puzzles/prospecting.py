@@ -27,6 +27,9 @@ _TAKEN_BACK = 0.8
 """How many blunders are taken back, so that most games stay level and reach an ending."""
 _PLAIN = 0.04
 """How many of the very many blunders that just leave a piece to be taken, or allow mate in one, are followed up."""
+BEGINNERS = 2 * 10**9
+"""From this seed on the players are beginners, who need plain puzzles: every mate and more of the rest is kept."""
+_PLAIN_FOR_BEGINNERS = 0.3
 _COMMON = 0.06
 """A blunder that this share of players makes is also looked at from their side."""
 
@@ -58,7 +61,9 @@ def _is_plain(position: chess.Board, tried: Opinion) -> bool:
 def prospect(oracle: Oracle, model: HumanModel, seed: int) -> Iterator[tuple[chess.Board, Find]]:
     """The candidates of one game, between players of a random rating."""
     dice, board, seen = random.Random(seed), chess.Board(), set[chess.Move]()
-    setting = Setting(rating=round(dice.triangular(900, 2500, 1900)), time_control=TimeControl(300))
+    is_easy = seed >= BEGINNERS
+    rating = dice.uniform(600, 1200) if is_easy else dice.triangular(900, 2500, 1900)
+    setting = Setting(rating=round(rating), time_control=TimeControl(300))
     oracle.forget()
     while board.ply() < _LONGEST_GAME and board.occupied.bit_count() >= _FEWEST_MEN and any(board.legal_moves):
         people = model.predict(board, [setting])[0]
@@ -73,7 +78,8 @@ def prospect(oracle: Oracle, model: HumanModel, seed: int) -> Iterator[tuple[che
             if not _is_blunder(tried, standing) or tried.moves[1] in seen:
                 continue
             position, finds = after(recent, tried.moves[:1]), []
-            if not _is_plain(position, tried) or dice.random() < _PLAIN:
+            followed = _PLAIN if not is_easy else 1 if tried.score.is_mate() else _PLAIN_FOR_BEGINNERS
+            if not _is_plain(position, tried) or dice.random() < followed:
                 seen.add(tried.moves[1])
                 finds.append((position, mining.attack(oracle, position, LOOK)))
             if standing >= mining.HOLDING:

@@ -72,7 +72,9 @@ def _confirmed(task: tuple[int, list[Kept], int]) -> list[Kept]:
     return list(found.values())
 
 
-def mine(journal: Journal, workers: Workers, seeds: range, nodes: int, show: Callable[[float, str], object]) -> None:
+def mine(
+    journal: Journal, workers: Workers, seeds: Sequence[int], nodes: int, show: Callable[[float, str], object]
+) -> None:
     unplayed = [seed for seed in seeds if seed not in journal]
     for done, (seed, candidates) in enumerate(workers.run(_candidates, unplayed), 1):
         journal.add(seed, candidates)
@@ -84,7 +86,7 @@ def mine(journal: Journal, workers: Workers, seeds: range, nodes: int, show: Cal
         show(done / len(unconfirmed), "confirming")
 
 
-def labelled_puzzles(journal: Journal, seeds: range, show: Callable[[float, str], object]) -> Iterator[Puzzle]:
+def labelled_puzzles(journal: Journal, seeds: Sequence[int], show: Callable[[float, str], object]) -> Iterator[Puzzle]:
     """Each position once."""
     model, seen = HumanModel(), set[str]()
     for done, seed in enumerate(seeds, 1):

@@ -14,6 +14,7 @@ from kibitz.files import check_output
 from kibitz.formats.puzzles import read_puzzles
 from kibitz.parallel import Journal, Workers
 from kibitz.training.puzzles import calibration, recipe
+from kibitz.training.puzzles.prospecting import BEGINNERS
 
 app = typer.Typer()
 
@@ -23,6 +24,7 @@ def puzzles(
     journal: Annotated[Path, typer.Argument(dir_okay=False, help="Keeps the searches. The same command resumes.")],
     out: Annotated[Path, typer.Option(help="The puzzles, in Lichess's columns; a .gz is compressed.")],
     games: Annotated[int, typer.Option(min=1, max=10**8)] = 5000,
+    beginners: Annotated[int, typer.Option(min=0, max=10**8, help="Further games, for easy puzzles.")] = 0,
     seed: Annotated[int, typer.Option(min=0, max=10**9, help="Of the first game.")] = 1000,
     nodes: Annotated[int, typer.Option(min=1000, help="For each step that is confirmed.")] = recipe.CONFIRM,
     concurrency: Concurrency = 1,
@@ -31,7 +33,7 @@ def puzzles(
 ) -> None:
     """Mine puzzles from games of the human model against itself."""
     check_output(out, force, [journal])
-    seeds = range(seed, seed + games)
+    seeds = [*range(seed, seed + games), *range(BEGINNERS + seed, BEGINNERS + seed + beginners)]
     with (
         compile_progress(),
         Journal(journal, {"kind": "puzzles", "nodes": nodes}) as kept,
