@@ -25,21 +25,26 @@ def move_accuracy(before: float, after: float) -> float:
     )
 
 
-def game_accuracy(chances: list[float], white_begins: bool) -> dict[str, float | None]:
+def move_weights(chances: list[float]) -> list[float]:
     """From White's win chance at the start and after each move. Moves count for more where the game swings."""
-    plies = len(chances) - 1
-    size = min(max(plies // 10, 2), 8)
+    size = min(max((len(chances) - 1) // 10, 2), 8)
     windows = [chances[:size]] * (size - 2) + [
         chances[start : start + size] for start in range(len(chances) - size + 1)
     ]
-    result: dict[str, float | None] = {}
+    return [min(max(pstdev(window), 0.5), 12) for window in windows]
+
+
+def mean_accuracy(accuracies: list[float], weights: list[float]) -> float:
+    """Between the mean and the harmonic mean, so that one blunder shows."""
+    return (fmean(accuracies, weights) + harmonic_mean([max(each, 1) for each in accuracies])) / 2
+
+
+def game_accuracy(chances: list[float], white_begins: bool) -> dict[str, float | None]:
+    weights, result = move_weights(chances), dict[str, float | None]()
     for name, is_white in (("white", True), ("black", False)):
-        own = range(int(is_white != white_begins), plies, 2)
+        own = range(int(is_white != white_begins), len(chances) - 1, 2)
         accuracies = [move_accuracy(*(chances[ply : ply + 2][:: 1 if is_white else -1])) for ply in own]
-        weights = [min(max(pstdev(windows[ply]), 0.5), 12) for ply in own]
-        result[name] = (
-            (fmean(accuracies, weights) + harmonic_mean([max(each, 1) for each in accuracies])) / 2 if own else None
-        )
+        result[name] = mean_accuracy(accuracies, [weights[ply] for ply in own]) if own else None
     return result
 
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from statistics import fmean, harmonic_mean
 
 import chess
 
+from kibitz.coach.judging import mean_accuracy, move_weights
 from kibitz.coach.reports.played import Played, Turn
 from kibitz.coach.reports.themes import by_subject
 from kibitz.coach.reviewed import Review
@@ -81,10 +81,12 @@ def played_like(model: HumanModel, game: Game, colour: chess.Color) -> PlayedLik
     return PlayedLike(*rounded)
 
 
-def _accuracy(turns: list[Turn]) -> float:
-    """As for a whole game, between the mean and the harmonic mean, so that one blunder shows."""
-    values = [turn.move.accuracy for turn in turns]
-    return round((fmean(values) + harmonic_mean([max(each, 1) for each in values])) / 2, 1)
+def _accuracy(turns: list[Turn], review: Review) -> float:
+    """With the weights that these moves have in the whole game's."""
+    first = review.moves[0]
+    start = first.chance + (first.lost if first.colour == "white" else -first.lost)
+    weights = move_weights([start, *(move.chance for move in review.moves)])
+    return round(mean_accuracy([turn.move.accuracy for turn in turns], [weights[turn.index] for turn in turns]), 1)
 
 
 def _focus(turns: list[Turn]) -> Focus | None:
@@ -107,7 +109,7 @@ def _side(game: Game, review: Review, colour: chess.Color, model: HumanModel) ->
         name=game.tags.get(name.title(), "").strip("? ") or name.title(),
         rating=game.rating(colour),
         accuracy=review.accuracy[name],
-        phases={phase: _accuracy(own) for phase, own in phases.items() if own},
+        phases={phase: _accuracy(own, review) for phase, own in phases.items() if own},
         qualities=dict(Counter(turn.move.quality for turn in turns)),
         played_like=played_like(model, game, colour),
         focus=_focus(turns),
