@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kibitz.coach.lines import Gain, Played, cheapest_capture, en_prise, lead, play_out
+import chess
+
+from kibitz.coach.devices import pinned_to
+from kibitz.coach.lines import Gain, Played, cheapest_capture, en_prise, is_trapped, lead, play_out, threatened_mate
 from kibitz.coach.probing import GLANCE, Prober, centipawns, score_of
 from kibitz.players.protocol import Line
 from kibitz.rules.phases import ENDGAME, phase_of
@@ -21,6 +24,18 @@ def _is_offered(line: Played, gain: Gain) -> bool:
     board, move = line.boards[gain.payoff - 1], line.moves[gain.payoff - 1]
     is_pressed = board.is_check() or line.is_forcing(gain.payoff - 2)
     return not (line.takes(gain.payoff - 1) or en_prise(board, move.from_square) or (is_pressed and gain.pawns > 1))
+
+
+def _is_abandoned(line: Played, gain: Gain) -> bool:
+    """Whether the defender left a piece to be taken that could have gone, with nothing as dear in danger."""
+    square, ply = line.victim(gain.payoff), gain.payoff - 1
+    board = line.boards[ply]
+    if square is None or line.takes(gain.payoff) == 1 or line.follow(square, ply, gain.payoff) != square:
+        return False
+    if board.is_check() or not en_prise(board, square) or is_trapped(board, square) or pinned_to(board, square):
+        return False
+    others = (en_prise(board, each) for each in chess.SquareSet(board.occupied_co[board.turn]) if each != square)
+    return max(others) < gain.pawns - 1 and gain.pawns > 3 and not threatened_mate(board)
 
 
 def _defences(prober: Prober, line: Played, gain: Gain, score: int) -> Iterator[Played]:
@@ -68,7 +83,7 @@ def is_forced(prober: Prober, line: Played, gain: Gain, score: int, gap: int) ->
         has_play = gap < _LEAST_GAP + _GAP_PER_PAWN * min(gain.pawns, 3) or (
             ahead > 1 and score < _GAP_PER_PAWN * ahead
         )
-        if has_play or _is_offered(line, gain):
+        if has_play or _is_offered(line, gain) or _is_abandoned(line, gain):
             return False
     return all(_is_about(_won(rival, gain), gain) for rival in _defences(prober, line, gain, score))
 

@@ -12,7 +12,7 @@ import chess
 from kibitz.coach import features, motifs
 from kibitz.coach.devices import pinned_to
 from kibitz.coach.features import force, king_of, rank_for
-from kibitz.coach.lines import Played, en_prise, men, newly_attacked, spoils, threatened_mate, value_at
+from kibitz.coach.lines import Played, en_prise, lead, men, newly_attacked, spoils, threatened_mate, value_at
 
 _NEAR = 5
 """Plies in which a plan must show."""
@@ -76,6 +76,10 @@ def _faded(worth: float, ply: int) -> float:
     return worth * _FADING ** (ply // 2)
 
 
+def _is_sacrifice(line: Played, ply: int) -> bool:
+    return line.is_retaken(ply) and line.takes(ply + 1) > line.takes(ply)
+
+
 def _king_attack(case: Contrast) -> Iterator[Finding]:
     line, prey = case.line, not case.side
     worth = case.edge(lambda board: features.king_danger(board, prey))
@@ -132,7 +136,9 @@ def _castling(case: Contrast) -> Iterator[Finding]:
     if not line.boards[0].has_castling_rights(prey) or any(map(is_stranded, case.other.boards[:7])):
         return
     for ply in case.plies(3):
-        could_castle = line.boards[ply].has_castling_rights(prey) and line.is_check(ply)
+        could_castle = (
+            line.boards[ply].has_castling_rights(prey) and line.is_check(ply) and not _is_sacrifice(line, ply)
+        )
         if could_castle and ply + 2 < len(line.boards) and is_stranded(line.boards[ply + 2]):
             king = men(line.boards[ply], king_of(line.boards[ply], prey))
             worth = 70 if line.boards[ply + 2].pieces_mask(chess.QUEEN, case.side) else 48
@@ -247,7 +253,10 @@ def _weak_point(case: Contrast) -> Iterator[Finding]:
         or case.other.fate(square, 0, 2) is not None
     ):
         return
-    if (profit := spoils(line.boards[0], square)) and not (line.taken_before and line.taken_before[0] == square):
+    # What only takes back, in an exchange that the reviewed move or the one before began, is no profit.
+    owed = lead(case.start, case.side) - lead(line.boards[0], case.side)
+    is_recapture = case.is_missed and line.taken_before and line.taken_before[0] == square
+    if (profit := spoils(line.boards[0], square) - owed) > 0 and not is_recapture:
         motif, roles = (
             motifs.HANGING_PAWN if line.takes(0) == 1 else motifs.EXCHANGE,
             {"target": men(line.boards[0], square)},

@@ -84,6 +84,7 @@ def devices_of(line: Played, gain: Gain) -> list[Device]:
         is_whole = line.victim(last) == line.victim(0)
     else:
         is_whole = last == 0 or 2 * (line.kept(0) - gain.owed) >= max(gain.pawns, 1)
+        is_whole &= last == 0 or line.is_retaken(0) or line.takes(0) - gain.owed <= gain.pawns + 1
     if first and is_whole:
         is_pinned = any(each.form == "pinned defender" and each.ply == 0 for each in found)
         found.insert(len(found) if is_pinned else 0, first)
