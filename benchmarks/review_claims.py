@@ -20,7 +20,7 @@ WORTHS = {"pawn": 1, "knight": 3, "bishop": 3, "piece": 3, "rook": 5, "queen": 9
 COUNTS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 MEN = rf"({'|'.join(COUNTS)}) ({'|'.join(WORTHS)})s?"
 SOME = rf"{MEN}(?:(?:, | and ){MEN})*"
-AMOUNT = re.compile(rf"(?:loses|won|wins|win|gives up) (?P<won>{SOME})(?: for (?P<given>{SOME}))?")
+AMOUNT = re.compile(rf"(?:loses|won|wins|win|gives up(?! a piece but)) (?P<won>{SOME})(?: for (?P<given>{SOME}))?")
 PLACED = re.compile(r"(pawn|knight|bishop|rook|queen) on ([a-h][1-8])")
 TAKEN = re.compile(r"takes it|leaves it to|take it with|would have taken (it|back)")
 
