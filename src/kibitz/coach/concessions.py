@@ -83,7 +83,7 @@ def _dawdled(case: Inquiry) -> Iterator[Weighed]:
     is_called_for = case.threat is not None or board.is_check()
     if waiting and not is_called_for and (better.from_square in waiting or board.is_castling(better)):
         roles = {"piece": men(case.after, move.to_square), "target": men(board, *waiting[:2])}
-        yield 40 + 4 * len(waiting), own_fault(case, motifs.DEVELOPMENT, "dawdles", **roles)
+        yield 40 + 4 * len(waiting), own_fault(case, motifs.DEVELOPMENT, "dawdles", 0, **roles)
 
 
 def _misplaced(case: Inquiry) -> Iterator[Weighed]:

@@ -141,7 +141,7 @@ def _castling(case: Contrast) -> Iterator[Finding]:
         )
         if could_castle and ply + 2 < len(line.boards) and is_stranded(line.boards[ply + 2]):
             king = men(line.boards[ply], king_of(line.boards[ply], prey))
-            worth = 70 if line.boards[ply + 2].pieces_mask(chess.QUEEN, case.side) else 48
+            worth = 70.0 if line.boards[ply + 2].pieces_mask(chess.QUEEN, case.side) else 48
             worth += max(case.edge(lambda board: features.king_danger(board, prey)), 0) / 2
             yield Finding(motifs.CASTLING, "no castling", _faded(worth, ply), ply, {"king": king}, ply + 2)
             return
