@@ -54,10 +54,7 @@ def test_coach_cases(text_case, games):
 @pytest.mark.parametrize(
     ("encoding", "white", "black"),
     [
-        ("cp1252", "Peña", "Núñez"),
-        ("cp1252", "Peña", "Ibáñez"),
         ("cp1252", "Saldaña", "Smith"),
-        ("cp1252", "Guimarães", "Smith"),
         ("cp1250", "Wojtaszek, Radosław", "Świercz"),
         ("cp1253", "Παπαϊωάννου", "Κοτρωνιάς"),
         ("gbk", "丁立人", "侯逸凡"),

@@ -65,11 +65,6 @@ def _detect(raw: bytes, encodings: tuple[str, ...]) -> str:
     return chardet.detect(raw, include_encodings=("cp1252", *encodings))["encoding"] or "cp1252"
 
 
-def _telling_words(text: bytes) -> bytes:
-    """Only words that are not ASCII say anything of an encoding: tags and moves drown them, and capitals mislead."""
-    return b" %b " % b" ".join(word for word in text.replace(b'"', b" ").lower().split() if not word.isascii())
-
-
 def _is_utf8(raw: bytes) -> bool:
     return raw.isascii() or decode(raw).encode() == raw
 
@@ -112,7 +107,7 @@ def _as_utf8(name: str, blocks: Iterator[bytes], decoding: Decoding) -> Iterator
         fields = _FIELDS.split(block)
         foreign = [index for index, field in enumerate(fields) if not _is_utf8(field)]
         if not guess:
-            guess = _detect(_telling_words(b" ".join(fields[index] for index in foreign)), _CODE_PAGES)
+            guess = _detect(b" ".join(fields[index] for index in foreign), _CODE_PAGES)
             decoding.on_guess(EncodingGuess(name, guess))
         for index in foreign:
             fields[index] = fields[index].decode(guess, "replace").encode()
