@@ -35,11 +35,11 @@ def card_for(library, fen, sans, themes=()):
 
 def test_the_shipped_puzzles_are_legal_and_cover_ratings_and_motifs():
     rows = puzzles.shipped()
-    assert len({row.id for row in rows}) == len(rows) >= 4000
+    assert len({row.id for row in rows}) == len(rows) >= 5000
     assert puzzles.SHIPPED_FILE.stat().st_size < 1_000_000
     assert vouched_for(rows).all()
     bands = Counter(row.rating // 200 * 200 for row in rows)
-    assert min(bands[band] for band in range(600, 2400, 200)) >= 100
+    assert min(bands[band] for band in range(600, 2400, 200)) >= 150
     motifs = Counter(topic for row in rows for topic in topics.topics_of(row.themes.split()))
     assert sum(count >= 100 for count in motifs.values()) >= 10
     assert motifs[topics.DEFENCE] > 0 < motifs[topics.TEMPTATION]

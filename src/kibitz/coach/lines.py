@@ -266,7 +266,10 @@ class Played:
     def kept(self, ply: int) -> int:
         """What the winner has after its move at `ply`, and still has two moves later unless it gives it away."""
         later = takewhile(lambda each: not self._is_gift(each), (ply + 2, ply + 4))
-        return min(self._level(each) for each in (ply, *later))
+        now, *after = (self._level(each) for each in (ply, *later))
+        least = min([now, *after])
+        # A pawn that goes later is no part of the price of a rook or more.
+        return now if now >= VALUES[chess.ROOK] and least == now - 1 else least
 
     @cached_property
     def outcome(self) -> int:
