@@ -1,7 +1,6 @@
 """Operations on LANES floats at once. LLVM would unroll loops this short before it thought of vectorising them."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -10,19 +9,16 @@ from llvmlite import ir
 from kibitz.native.bits import call_llvm
 from kibitz.native.kernels import primitive
 from kibitz.native.layout import F32, Array, as_numpy
-from kibitz.native.machine import WIDE_REGISTERS
 
 LANES = 32
-STRIP = 32 if WIDE_REGISTERS else 8
-"""As many floats as leave room in the registers for eight sums and three factors."""
 single = cast(Callable[[float], F32], np.float32)
 """A float of 32 bits, where a literal would widen the arithmetic to 64."""
 _INDEX = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
-def _load(builder: Any, array: Any, lanes: int = LANES) -> Any:
-    return builder.load(builder.bitcast(array, ir.VectorType(ir.FloatType(), lanes).as_pointer()), align=4)
+def _load(builder: Any, array: Any) -> Any:
+    return builder.load(builder.bitcast(array, _FLOATS.as_pointer()), align=4)
 
 
 def _store(builder: Any, vector: Any, array: Any) -> None:
@@ -39,37 +35,14 @@ def copy(target: Array[F32], source: Array[F32]) -> None:
     as_numpy(target)[:LANES] = as_numpy(source)[:LANES]
 
 
-@primitive(lambda builder, target, source: _store(builder, _load(builder, source, STRIP), target))
-def copy_strip(target: Array[F32], source: Array[F32]) -> None:
-    as_numpy(target)[:STRIP] = as_numpy(source)[:STRIP]
+def _emit_add_scaled(builder: Any, target: Any, terms: Any, weight: Any) -> None:
+    first = builder.insert_element(_FLOATS(None), weight, _INDEX(0))
+    weights = builder.shuffle_vector(first, first, ir.VectorType(_INDEX, LANES)(None))
+    operands = _load(builder, terms), weights, _load(builder, target)
+    _store(builder, call_llvm(builder, f"llvm.fmuladd.v{LANES}f32", _FLOATS, *operands), target)
 
 
-def _emit_add_scaled(lanes: int, builder: Any, target: Any, terms: Any, weight: Any) -> None:
-    floats = ir.VectorType(ir.FloatType(), lanes)
-    first = builder.insert_element(floats(None), weight, _INDEX(0))
-    weights = builder.shuffle_vector(first, first, ir.VectorType(_INDEX, lanes)(None))
-    operands = _load(builder, terms, lanes), weights, _load(builder, target, lanes)
-    _store(builder, call_llvm(builder, f"llvm.fmuladd.v{lanes}f32", floats, *operands), target)
-
-
-@primitive(partial(_emit_add_scaled, STRIP))
-def add_scaled_strip(target: Array[F32], terms: Array[F32], weight: F32) -> None:
-    as_numpy(target)[:STRIP] += weight * as_numpy(terms)[:STRIP]
-
-
-def _emit_raise(builder: Any, target: Any, source: Any, floor: Any) -> None:
-    values = _load(builder, source, STRIP)
-    first = builder.insert_element(values, floor, _INDEX(0))
-    floors = builder.shuffle_vector(first, first, ir.VectorType(_INDEX, STRIP)(None))
-    _store(builder, builder.select(builder.fcmp_ordered(">", values, floors), values, floors), target)
-
-
-@primitive(_emit_raise)
-def raise_strip(target: Array[F32], source: Array[F32], floor: F32) -> None:
-    as_numpy(target)[:STRIP] = np.maximum(as_numpy(source)[:STRIP], floor)
-
-
-@primitive(partial(_emit_add_scaled, LANES))
+@primitive(_emit_add_scaled)
 def add_scaled(target: Array[F32], terms: Array[F32], weight: F32) -> None:
     as_numpy(target)[:LANES] += weight * as_numpy(terms)[:LANES]
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from kibitz.errors import FormatError
 from kibitz.models.activations import Floats, relu, sigmoid, softmax
-from kibitz.models.layers import Convolution, Dense
+from kibitz.models.layers import MEAN, Convolution, Dense, add_gated
 from kibitz.models.lc0.encoding import POLICY_PLANES, classical_order, encode_positions
 from kibitz.models.lc0.file import Weights, read_weights
 from kibitz.models.opinion import BoardNet, undrawn
@@ -38,10 +38,10 @@ class ResidualNet(BoardNet):
         for first, second, excitation in self._blocks:
             change = second(first(rows))
             if excitation:
-                gates, width = excitation[1](relu(excitation[0](change.sum(1) / 64)))[:, None], rows.shape[2]
-                change *= sigmoid(gates[..., :width])
-                change += gates[..., width:]
-            rows = relu(rows + change)
+                gates, shifts = np.split(excitation[1](relu(excitation[0](MEAN @ change))), 2, 1)
+                add_gated(rows, change, sigmoid(gates), shifts)
+            else:
+                rows = relu(rows + change)
         if self._order is None:
             policy = _by_channel(self._policy[1](self._policy[0](rows)))
         else:

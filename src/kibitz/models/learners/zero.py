@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from kibitz.formats.weights import Tensors
 from kibitz.models.activations import Floats, relu
-from kibitz.models.layers import Convolution, Dense, SparseConvolution, folded, normalising
+from kibitz.models.layers import MEAN, Convolution, Dense, SparseConvolution, folded, normalising
 from kibitz.models.learners.encoding import encode_positions
 from kibitz.models.learners.parts import MoveHead, affine, load_net
 from kibitz.models.opinion import BoardNet, undrawn
@@ -17,7 +17,6 @@ from kibitz.models.opinion import BoardNet, undrawn
 KIND = "zero"
 _PART = 32
 """Positions whose activations fit the processor's cache."""
-_MEAN = np.full(64, 1 / 64, np.float32)
 
 
 def normalised(tensors: Tensors, name: str) -> Convolution:
@@ -47,7 +46,7 @@ class ZeroNet(BoardNet):
         relu(rows)
         for first, second in self._tower:
             second(first(rows), onto=rows)
-        return self._moves(self._policy(rows), planes), _MEAN @ self._value(rows)
+        return self._moves(self._policy(rows), planes), MEAN @ self._value(rows)
 
     def __call__(self, recents: NDArray[Any]) -> tuple[Floats, Floats]:
         parts = [self._run(recents[start : start + _PART]) for start in range(0, len(recents), _PART)]
