@@ -24,8 +24,8 @@ function suggested(lessons: Lesson[], rating: number): Lesson | undefined {
 
 export function Endings() {
   const course = useLoad(() => api.get("/api/practice/endings"));
-  const rating = useMe().data?.rating ?? 0;
-  const next = course.data && suggested(course.data.lessons, rating);
+  const me = useMe();
+  const next = course.data && !me.loading && suggested(course.data.lessons, me.data?.rating ?? 0);
   return (
     <Page
       title="Endings"

@@ -183,8 +183,10 @@ function Results({ set: { items, results } }: { set: SetView }) {
 }
 
 function SendResults({ id }: { id: number }) {
-  const name = useMe().data?.name ?? ANONYMOUS;
+  const me = useMe();
   const [isAsking, setAsking] = useState(false);
+  if (me.loading) return null; // or it would ask for a name that is known
+  const name = me.data?.name ?? ANONYMOUS;
   const address = (pupil?: string) => api.address("/api/sets/{id}/results", { id, pupil });
   const how = name === ANONYMOUS ? { onClick: () => setAsking(true) } : { href: address() };
   return (
