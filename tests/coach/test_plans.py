@@ -1,11 +1,19 @@
 """Quiet reasons, from given lines, so that no net's taste matters."""
 
+from contextlib import closing
+
 import chess
 import pytest
+from chess.engine import Cp
 
+from kibitz.coach.concessions import concessions
+from kibitz.coach.costs import costs
+from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import moved, play_out
 from kibitz.coach.plans import Contrast, findings
+from kibitz.coach.probing import Prober
 from kibitz.coach.tactics import Frame
+from kibitz.players.protocol import Line
 
 
 def moves_of(board, sans):
@@ -45,3 +53,59 @@ def test_what_only_the_better_line_achieves_is_named(fen, better, played, motif,
 def test_what_both_lines_achieve_is_not():
     fen = "6k1/pp3ppp/3p4/4p3/4P3/2N5/PP3PPP/6K1 w"
     assert "outpost" not in missed(fen, "Nd5 Kf8 a3 Ke8", "a3 Kf8 Nd5 Ke8")
+
+
+class Scripted(Prober):
+    """It follows a line no further than it was given."""
+
+    def followed(self, board, line):
+        return play_out(board, line.moves)
+
+
+@pytest.fixture(scope="module")
+def told():
+    def sentences(fen, better, played):
+        board = chess.Board(fen)
+        move, *rest = moves_of(board, played)
+        lines = (Line(moves=tuple(each), score=Cp(100)) for each in (moves_of(board, better), rest))
+        case = Inquiry(prober, board, move, *lines, None)
+        return " ".join(reason.text for _, reason in (*costs(case), *concessions(case)))
+
+    with closing(Scripted()) as prober:
+        yield sentences
+
+
+OPEN_GAME = "rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq -"
+
+
+@pytest.mark.parametrize(
+    ("fen", "better", "played", "words"),
+    [
+        (OPEN_GAME, "Nc6 Bb5 a6", "b6 Nxe5 Bb7 Nc3 a6", "leaves the pawn on e5 to be taken"),
+        (OPEN_GAME, "Nc6 Bb5 a6", "f6 Nxe5 Qe7 Nf3 Qxe4+", "it does not pay to take back"),
+        (OPEN_GAME, "Nc6 Bb5 a6", "Bd6 Bc4 Nf6", "blocks the pawn on d7"),
+        (OPEN_GAME, "Nc6 Bb5 a6", "Na6 Nc3 d6", "puts the knight on the edge"),
+        (OPEN_GAME, "Nc6 Bb5 a6", "Qf6 Nc3 c6", "out before the minor pieces"),
+        (OPEN_GAME, "Nc6 Bb5 a6", "Bb4 c3 Be7", "loses time: 2.c3 drives the bishop away"),
+        ("r3k3/pp3ppp/8/2b1p3/3N4/8/PP3PPP/4KB2 w", "Nb3 Bb6", "Bb5+ Ke7 Nb3", "leaves the knight on d4 under attack"),
+        ("6k1/5p1p/6p1/5n2/4P1B1/8/5PPP/6K1 w", "exf5 gxf5", "Bxf5 gxf5 f3", "should have been taken with the pawn"),
+    ],
+)
+def test_what_a_move_costs_or_gives_up_is_named(told, fen, better, played, words):
+    assert words in told(fen, better, played)
+
+
+def test_a_trade_is_not_told_as_a_loss(told):
+    fen = "rnbqk1nr/pppp1ppp/4p3/8/1b1P4/2N5/PPPBPPPP/R2QKBNR w KQkq -"
+    assert "c3" not in told(fen, "e4 d5", "h3 Bxc3 Bxc3 Nf6").replace("Bxc3", "")
+
+
+@pytest.mark.parametrize(
+    ("fen", "better", "played", "motif", "words"),
+    [
+        ("4k3/1b6/8/8/4N3/8/8/4K3 w", "Nd6+ Kd7", "Kf2 Ke7", "fork", "forks Black's king and the bishop on b7"),
+        ("4r1k1/3q1ppp/8/8/P7/3B4/5PPP/3R2K1 w", "Bb5 Qe7", "h3 h6", "skewer", "the queen on d7 to the rook on e8"),
+    ],
+)
+def test_a_device_on_the_board_is_named_though_the_line_stops_short(fen, better, played, motif, words):
+    assert words in missed(fen, better, played)[motif]

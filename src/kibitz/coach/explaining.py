@@ -5,20 +5,20 @@ from dataclasses import replace
 import chess
 
 from kibitz.coach import motifs
+from kibitz.coach.costs import falls_too, taken_at_once
 from kibitz.coach.draws import draw_reasons, zugzwang_reasons
 from kibitz.coach.forcing import forced_gain
 from kibitz.coach.inquiry import Inquiry
-from kibitz.coach.lines import LATEST_PAYOFF, Gain, Played, is_defended, men, spoils, value_at
+from kibitz.coach.lines import Gain, Played, is_defended, men, spoils, value_at
 from kibitz.coach.positional import positional_reasons
 from kibitz.coach.probing import centipawns, mate_in, score_of
 from kibitz.coach.reason import Reason
-from kibitz.coach.tactics import gain_reasons, mate_reason
+from kibitz.coach.tactics import PLAIN_CAPTURES, Frame, gain_reasons, mate_reason
 
 _LONGEST_MATE = 6
 """Moves. Beyond it, material that is lost on the way is the plainer reason."""
 _MOST_REASONS = 4
 _FADING = 0.8
-_PLAIN_CAPTURES = "hanging", "cheaper", "outnumbered"
 
 
 def _gain(case: Inquiry, line: Played, owed: int) -> Gain | None:
@@ -67,7 +67,7 @@ def _cause(case: Inquiry, gain: Gain | None) -> list[Reason]:
 
 def _gave_away(case: Inquiry, first: Reason, gain: Gain) -> Reason:
     """The man that moved is taken: it was put en prise, traded badly or sacrificed."""
-    if first.form not in (*_PLAIN_CAPTURES, "sequence") or case.worse.victim(0) != case.move.to_square:
+    if first.form not in (*PLAIN_CAPTURES, "sequence") or case.worse.victim(0) != case.move.to_square:
         return first
     worth, square = value_at(case.after, case.move.to_square), case.move.to_square
     roles = {"by": men(case.after, case.worse.moves[0].from_square), "target": men(case.after, square)}
@@ -90,6 +90,14 @@ def _gave_away(case: Inquiry, first: Reason, gain: Gain) -> Reason:
     return replace(first, form="put en prise") if first.form == "hanging" and first.key == 1 else first
 
 
+def _unconfusing(first: Reason, frame: Frame, line: Played, gain: Gain) -> Reason:
+    """Where a loose piece is taken and less is kept in the end, the amount alone would puzzle."""
+    is_at_once = first.form in ("hanging", "cheaper") and first.key == len(frame.before) and not line.is_retaken(0)
+    if not is_at_once or line.takes(0) - gain.owed <= gain.pawns:
+        return first
+    return replace(first, form="sequence") if 1 < gain.end <= 3 and first.won else taken_at_once(frame, line)
+
+
 def _allowed(case: Inquiry, gain: Gain, since: chess.Board | None = None) -> list[Reason]:
     first, *others = gain_reasons(case.allowed, case.worse, gain, since)
     cause = _cause(case, gain)
@@ -104,17 +112,17 @@ def _allowed(case: Inquiry, gain: Gain, since: chess.Board | None = None) -> lis
             first = replace(first, form=form, men=first.men | {"guard": cause[0].men["guard"]})
         elif was_loose:
             first = replace(first, form="left hanging")
-    return [first, *cause, *others]
+    return [_unconfusing(first, case.allowed, case.worse, gain), *cause, *others]
 
 
 def _missed(case: Inquiry, gain: Gain, since: chess.Board | None) -> list[Reason]:
     first, *others = gain_reasons(case.missed, case.better, gain, since)
     taken = case.better.taken_before
-    if taken and gain.payoff == 0 and case.better.victim(0) == taken[0] and first.form in _PLAIN_CAPTURES:
+    if taken and gain.payoff == 0 and case.better.victim(0) == taken[0] and first.form in PLAIN_CAPTURES:
         first = replace(first, form="recapture")
     elif first.form == "hanging" and gain.payoff == 0:
         first = replace(first, form="free")
-    return [first, *others]
+    return [_unconfusing(first, case.missed, case.better, gain), *others]
 
 
 def _loss(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
@@ -136,15 +144,11 @@ def _win(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
     return _gain(case, case.better, 0), None
 
 
-def _falls_too(line: Played, gain: Gain, other: Played) -> bool:
-    """Whether the man that a line wins is also taken in the other. Both start from the reviewed position."""
-    square = line.victim(gain.payoff)
-    if square is None:
-        return any(move.promotion for move in other.moves[gain.payoff % 2 : LATEST_PAYOFF + 2 : 2])
-    start = next(
-        (each for each in chess.SquareSet(line.boards[0].occupied) if line.follow(each, 0, gain.payoff) == square), None
-    )
-    return start is not None and other.fate(start, 0, LATEST_PAYOFF) is not None
+def _is_missed_first(case: Inquiry, lost: int, loss: Gain, missed: int, win: Gain) -> bool:
+    """What comes at once is easier to see, and so counts for more. If other moves would have done, the loss leads."""
+    if lost == missed and case.has_key_move and case.better.takes(win.payoff) > case.worse.takes(loss.payoff):
+        return True
+    return missed * _FADING**win.payoff > (1 if case.has_key_move else 2) * lost * _FADING**loss.payoff
 
 
 def material_reasons(case: Inquiry) -> tuple[list[Reason], int]:
@@ -153,17 +157,16 @@ def material_reasons(case: Inquiry) -> tuple[list[Reason], int]:
     played, better = case.played, case.better
     kept, left = better.outcome, case.took - case.worse.outcome
     if loss and kept <= min(left, -loss.pawns + (case.took if lost_since else 0)):
-        is_same = _falls_too(played, replace(loss, payoff=loss.payoff + 1), better)
+        is_same = falls_too(played, loss.payoff + 1, better)
         loss = None if is_same and (loss.pawns == 1 or case.worse.moves[0] in better.moves[1:4]) else loss
-    if win and left >= better.balance[win.end] and (case.took >= win.pawns or _falls_too(better, win, played)):
+    if win and left >= better.balance[win.end] and (case.took >= win.pawns or falls_too(better, win.payoff, played)):
         win = None
     if win and better.victim(win.payoff) == case.move.to_square and win.pawns <= case.took:
         win = None  # The move took it too.
     allowed = _allowed(case, loss, lost_since) if loss else []
     overlooked = _missed(case, win, won_since) if win else []
     lost, missed = loss.pawns if loss else 0, max(min(win.pawns, kept - left), 1) if win else 0
-    # What comes at once is easier to see, and so counts for more.
-    if not loss or (win and missed * _FADING**win.payoff > 1.3 * lost * _FADING**loss.payoff):
+    if not loss or (win and _is_missed_first(case, lost, loss, missed, win)):
         return overlooked + allowed[:1], lost + missed
     return allowed + overlooked[:1], lost + missed
 

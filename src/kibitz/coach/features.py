@@ -85,6 +85,12 @@ def cover(board: chess.Board, colour: chess.Color) -> chess.SquareSet:
     return chess.SquareSet(each for each in chess.SquareSet(near) if chess.square_distance(each, king) <= 2)
 
 
+def shield(board: chess.Board, colour: chess.Color) -> chess.SquareSet:
+    """As `cover`, but a king in the middle is sheltered only by its f-pawn: the others are there to be moved."""
+    is_central = chess.square_file(king_of(board, colour)) in (3, 4)
+    return cover(board, colour) & (chess.BB_FILE_F if is_central else chess.BB_ALL)
+
+
 def king_attackers(board: chess.Board, colour: chess.Color) -> list[chess.Square]:
     """The pieces that attack that side's king or a square next to it, dearest first."""
     king = king_of(board, colour)

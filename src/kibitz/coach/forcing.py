@@ -6,7 +6,17 @@ from dataclasses import replace
 import chess
 
 from kibitz.coach.devices import pinned_to
-from kibitz.coach.lines import Gain, Played, cheapest_capture, en_prise, is_trapped, lead, play_out, threatened_mate
+from kibitz.coach.lines import (
+    Gain,
+    Played,
+    cheapest_capture,
+    en_prise,
+    is_trapped,
+    lead,
+    play_out,
+    threatened_mate,
+    traded,
+)
 from kibitz.coach.probing import GLANCE, Prober, centipawns, score_of
 from kibitz.players.protocol import Line
 from kibitz.rules.phases import ENDGAME, phase_of
@@ -45,8 +55,8 @@ def _defences(prober: Prober, line: Played, gain: Gain, score: int) -> Iterator[
     for ply in range(1, min(max(gain.payoff, 2), len(line.moves)), 2):
         board = line.boards[ply]
         others = tuple(move for move in board.legal_moves if move != line.moves[ply])
-        for _ in range(min(2 if ply == 1 else 1, len(others))):
-            other = prober.line(board, 2 * GLANCE, others)
+        for _ in range(min(3 if ply == 1 else 1, len(others))):
+            other = prober.line(board, 3 * GLANCE, others)
             if -centipawns(other) > score + max(_PLAYABLE, score // 4) or score_of(other).is_mate():
                 break
             yield play_out(line.boards[0], [*line.moves[:ply], *other.moves])
@@ -76,7 +86,21 @@ def best_defended(prober: Prober, line: Played, owed: int, found: Line) -> Line:
     return replace(found, moves=tuple(rival.moves))
 
 
-def is_forced(prober: Prober, line: Played, gain: Gain, score: int, gap: int) -> bool:
+def always_wins(prober: Prober, line: Played, gain: Gain, score: int) -> bool:
+    """Whether every playable defence loses something, if not as much."""
+    return not _is_offered(line, gain) and all(_won(each, gain) > 0 for each in _defences(prober, line, gain, score))
+
+
+def _is_named_rightly(line: Played, gain: Gain, rival: Played) -> bool:
+    """Whether the dearest man that the line wins is also won against another defence."""
+    won = traded(line.boards[0], line.boards[gain.end], line.winner)[0].replace("B", "N").replace("M", "N")
+    dearest = min(won or "P", key="QRNP".index)
+    ends = (rival.settled(ply) for ply in range(gain.end, gain.end + 5))
+    others = "".join(traded(line.boards[0], rival.boards[end], line.winner)[0] for end in ends)
+    return dearest == "P" or dearest in others.replace("B", "N").replace("M", "N")
+
+
+def if_forced(prober: Prober, line: Played, gain: Gain, score: int, gap: int) -> Gain | None:
     """`score` is the line's, for the winner, and `gap` is how much better it is than the other line."""
     if gain.payoff:
         ahead = lead(line.boards[gain.end], line.winner)
@@ -84,8 +108,12 @@ def is_forced(prober: Prober, line: Played, gain: Gain, score: int, gap: int) ->
             ahead > 1 and score < _GAP_PER_PAWN * ahead
         )
         if has_play or _is_offered(line, gain) or _is_abandoned(line, gain):
-            return False
-    return all(_is_about(_won(rival, gain), gain) for rival in _defences(prober, line, gain, score))
+            return None
+    for rival in _defences(prober, line, gain, score):
+        if not _is_about(_won(rival, gain), gain):
+            return None
+        gain = gain if _is_named_rightly(line, gain, rival) else replace(gain, is_settled=False)
+    return gain
 
 
 def forced_gain(prober: Prober, line: Played, owed: int, score: int, gap: int) -> Gain | None:
@@ -97,4 +125,4 @@ def forced_gain(prober: Prober, line: Played, owed: int, score: int, gap: int) -
     is_violent = all(line.is_noisy(ply) or line.is_check(ply) for ply in range(0, gain.payoff, 2))
     if not is_violent and gain.payoff > (6 if is_ending or gain.pawns > 1 else 4):
         return None
-    return gain if is_forced(prober, line, gain, score, gap) else None
+    return if_forced(prober, line, gain, score, gap)

@@ -8,7 +8,7 @@ import chess
 from kibitz.coach.forcing import best_defended
 from kibitz.coach.judging import chance
 from kibitz.coach.lines import Played, lead
-from kibitz.coach.probing import Prober, after_move, centipawns, score_of
+from kibitz.coach.probing import GLANCE, Prober, after_move, centipawns, score_of
 from kibitz.coach.tactics import Frame
 from kibitz.coach.threats import Threat
 from kibitz.players.protocol import Line
@@ -55,6 +55,27 @@ class Inquiry:
     def took(self) -> int:
         """What the move itself wins, in pawns."""
         return lead(self.after, self.board.turn) - lead(self.board, self.board.turn)
+
+    def _stands_out(self, board: chess.Board, line: Line, *left_out: chess.Move) -> bool:
+        """Whether the next best move to a line's gives up most of the gap."""
+        others = tuple(move for move in board.legal_moves if move not in (*line.moves[:1], *left_out))
+        if not others:
+            return False
+        with_it, without = self.chances
+        return (
+            chance(score_of(line)) - chance(score_of(self.prober.line(board, 4 * GLANCE, others)))
+            > (with_it - without) / 2
+        )
+
+    @cached_property
+    def has_key_move(self) -> bool:
+        """Whether it was the better move or nothing. If not, the move played did some harm of its own."""
+        return self._stands_out(self.board, self.best, self.move)
+
+    @cached_property
+    def has_key_reply(self) -> bool:
+        """Whether just one reply punishes the move. If not, the harm lies in the position."""
+        return self._stands_out(self.after, self.reply)
 
     def well_defended(self) -> "Inquiry":
         """With the defences that lose least in both lines."""

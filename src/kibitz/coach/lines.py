@@ -161,6 +161,8 @@ class Gain:
     """How many plies it takes for the captures to stop."""
     owed: int = 0
     """Pawns that only make up for what was taken just before, and are not in `pawns`."""
+    is_settled: bool = True
+    """False where the defender has a choice of which men to give, so that none can be named."""
 
 
 @dataclass(frozen=True)

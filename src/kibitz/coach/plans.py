@@ -5,6 +5,7 @@ The same questions serve for what a move allowed the opponent and for what the b
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from statistics import fmean
 
 import chess
@@ -12,7 +13,17 @@ import chess
 from kibitz.coach import features, motifs
 from kibitz.coach.devices import pinned_to
 from kibitz.coach.features import force, king_of, rank_for
-from kibitz.coach.lines import Played, en_prise, lead, men, newly_attacked, spoils, threatened_mate, value_at
+from kibitz.coach.lines import (
+    Played,
+    en_prise,
+    is_defended,
+    is_trapped,
+    men,
+    newly_attacked,
+    sliders,
+    threatened_mate,
+    value_at,
+)
 
 _NEAR = 5
 """Plies in which a plan must show."""
@@ -88,13 +99,13 @@ def _king_attack(case: Contrast) -> Iterator[Finding]:
     for ply in case.plies():
         board, after = line.boards[ply], line.boards[ply + 1]
         king = {"king": men(board, king_of(board, prey))}
-        shield, taken = features.cover(board, prey), line.victim(ply)
+        shield, taken = features.shield(board, prey), line.victim(ply)
         if taken is not None and taken in shield and rank_for(prey, king_of(board, prey)) < 2:
             yield Finding(
                 motifs.KING_COVER, "strips", _faded(worth + 20, ply), ply, king | {"target": men(board, taken)}
             )
         elif line.is_retaken(ply) and line.moves[ply + 1].from_square in shield:
-            if len(features.cover(line.boards[ply + 2], prey)) < len(shield) or features.doubled(
+            if len(features.shield(line.boards[ply + 2], prey)) < len(shield) or features.doubled(
                 line.boards[ply + 2], prey
             ):
                 yield Finding(motifs.KING_COVER, "breaks cover", _faded(worth + 20, ply), ply, king, ply + 2)
@@ -118,6 +129,18 @@ def _king_attack(case: Contrast) -> Iterator[Finding]:
         roles = {"king": men(line.boards[ply], king_of(line.boards[ply], prey))}
         if ply <= 2 and len(features.cover(line.boards[ply], prey)) < 2:
             yield Finding(motifs.KING_ATTACK, "exposed king", _faded(worth * 0.9, ply), ply, roles)
+
+
+def _storm(case: Contrast) -> Iterator[Finding]:
+    """Blow after blow at the king, after a sacrifice."""
+    line, prey = case.line, not case.side
+    blows = list(takewhile(line.is_forcing, case.plies(9)))
+    checks = [ply for ply in blows if line.is_check(ply) or threatened_mate(line.boards[ply + 1])]
+    given = next((ply for ply in blows[:2] if _is_sacrifice(line, ply) and not line.is_retaken(ply + 1)), None)
+    if given is not None and checks and checks[-1] > given and force(line.boards[given + 2], case.side) >= 12:
+        king = {"king": men(line.boards[0], king_of(line.boards[0], prey))}
+        worth = 90 + max(case.edge(lambda board: features.king_danger(board, prey)), 0) + 15 * len(checks)
+        yield Finding(motifs.KING_ATTACK, "storm", worth, given, king, min(checks[-1] + 1, 5))
 
 
 def _castling(case: Contrast) -> Iterator[Finding]:
@@ -154,21 +177,25 @@ def _passed_pawn(case: Contrast) -> Iterator[Finding]:
         if line.moves[ply].promotion and not any(
             move.promotion for each, move in zip(case.other.boards, case.other.moves, strict=False) if each.turn == side
         ):
-            worth = max(worth, 0) + 200
-    for ply in case.plies(7):
+            worth = max(worth, 0) + 120
+    for ply in case.plies():
         board, move = line.boards[ply], line.moves[ply]
         later = line.boards[min(ply + 2, len(line.moves))]
         old = {line.follow(each, ply, ply + 2) for each in features.passers(board, side)}
         new = [each for each in features.passers(later, side) if each not in old]
         if move.from_square in features.passers(board, side) and case.stays(ply):
             roles = {"pawn": men(board, move.from_square)}
-            yield Finding(motifs.PASSED_PAWN, "pawn runs", _faded(worth, ply // 2), ply, roles)
+            yield Finding(motifs.PASSED_PAWN, "pawn runs", _faded(worth, ply), ply, roles)
             return
         is_made = bool(new) and (line.takes(ply + 1) or new[0] in features.passers(line.boards[ply + 1], side))
-        if is_made and line.follow(new[0], min(ply + 2, len(line.moves)), ply + 6) is not None:
+        if (
+            is_made
+            and rank_for(side, new[0]) > 2
+            and line.follow(new[0], min(ply + 2, len(line.moves)), ply + 8) is not None
+        ):
             is_at_once = new[0] in features.passers(line.boards[ply + 1], side)
             roles = {"pawn": men(later, new[0])}
-            yield Finding(motifs.PASSED_PAWN, "new passer", _faded(worth, ply // 2), ply, roles, ply + 2 - is_at_once)
+            yield Finding(motifs.PASSED_PAWN, "new passer", _faded(worth, ply), ply, roles, ply + 2 - is_at_once)
             return
 
 
@@ -196,46 +223,73 @@ def _structure(case: Contrast) -> Iterator[Finding]:
             )
 
 
+def _behind(board: chess.Board, by: chess.Square, front: chess.Square) -> chess.Square | None:
+    """A piece that a slider would win if the dearer one in front of it moved."""
+    for square in features.pieces_of(board, board.turn) & chess.SquareSet(chess.ray(by, front)):
+        is_next = chess.between(by, square) & board.occupied == chess.BB_SQUARES[front]
+        is_prey = value_at(board, square) > value_at(board, by) or not is_defended(board, square)
+        if is_next and is_prey and value_at(board, front) > value_at(board, square):
+            return square if sliders(board) & chess.BB_SQUARES[by] else None
+    return None
+
+
+def _blow(line: Played, ply: int, worth: float) -> Finding | None:
+    """A move that does more than attack one man."""
+    board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
+    square, hit = move.to_square, newly_attacked(board, move)
+    if mate := threatened_mate(after):
+        return Finding(
+            motifs.KING_ATTACK, "mate threat", worth + 45, ply, {"square": [chess.square_name(mate.to_square)]}
+        )
+    if after.is_check():
+        prey = [each for each in hit if value_at(after, each) > 1 and each in after.attacks(square)]
+        roles = {"by": men(after, square), "target": men(after, king_of(after, after.turn), *prey[:1])}
+        return Finding(motifs.FORK, "fork", worth + 50, ply, roles) if prey and square in after.checkers() else None
+    for target in after.attacks(square) & features.pieces_of(after, after.turn):
+        pin, roles = pinned_to(after, target), {"by": men(after, square), "target": men(after, target)}
+        if pin and (target in hit or (pin[0] == square and not pinned_to(board, target))):
+            roles |= {"by": men(after, pin[0]), "behind": men(after, pin[1])}
+            form = "pin" if pin[0] == square else "pinned piece"
+            motif, worth = (motifs.PIN, worth + 50) if target in hit else (motifs.INITIATIVE, _faded(55, ply))
+            return Finding(motif, form, worth, ply, roles)
+        if target in hit and is_trapped(after, target) and not chess.BB_BACKRANKS & chess.BB_SQUARES[target]:
+            return Finding(motifs.TRAP, "trap", worth + 70, ply, {"target": roles["target"]})
+        if target in hit and (behind := _behind(after, square, target)) is not None:
+            return Finding(motifs.SKEWER, "skewer", worth + 40, ply, roles | {"behind": men(after, behind)})
+    if len(hit) > 1:
+        worth += 12 * sum(value_at(after, each) > 1 for each in hit[:2]) + 10
+        return Finding(motifs.INITIATIVE, "double attack", worth, ply, {"target": men(after, *hit[:2])})
+    return None
+
+
 def _threats(case: Contrast) -> Iterator[Finding]:
-    """Moves that have to be answered."""
+    """Moves that have to be answered. One attack, two moves on, explains nothing."""
     line = case.line
     forcing = next((ply for ply in case.plies(7) if not line.is_forcing(ply)), 8) // 2
     for ply in case.plies(3):
-        board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
         is_trade = case.is_missed and line.takes(ply) > 1
         if not case.stays(ply) or (ply and not forcing) or case.comes_anyway(ply) or is_trade:
             continue
-        worth, hit = _faded(35 + 12 * min(forcing, 3), ply), newly_attacked(board, move)
-        if mate := threatened_mate(after):
-            roles = {"square": [chess.square_name(mate.to_square)]}
-            yield Finding(motifs.INITIATIVE, "mate threat", worth + 25, ply, roles)
-        elif len(hit) > 1 and not after.is_check():
-            worth += 12 * sum(value_at(after, each) > 1 for each in hit[:2]) + 10
-            yield Finding(motifs.INITIATIVE, "double attack", worth, ply, {"target": men(after, *hit[:2])})
-        elif hit and ply + 1 < len(line.moves) and not after.is_check():
-            target, answer = hit[0], line.moves[ply + 1]
-            roles = {"target": men(after, target)}
-            pin = pinned_to(after, target)
-            if pin and value_at(after, target) > 1:
-                roles |= {"by": men(after, pin[0]), "behind": men(after, pin[1])}
-                yield Finding(
-                    motifs.INITIATIVE, "pin" if pin[0] == move.to_square else "pinned piece", worth + 25, ply, roles
-                )
-            elif answer.from_square == target and value_at(after, target) > 1 and not line.takes(ply + 1):
-                yield Finding(motifs.TEMPO, "drives away", worth + 8, ply, roles, ply + 2)
-            else:
-                yield Finding(motifs.INITIATIVE, "attacks", worth - 12 * (value_at(after, target) == 1), ply, roles)
-        elif not after.is_check():
-            for target in after.attacks(move.to_square) & features.pieces_of(after, after.turn):
-                if (pin := pinned_to(after, target)) and pin[0] == move.to_square and not pinned_to(board, target):
-                    roles = {"by": men(after, pin[0]), "target": men(after, target), "behind": men(after, pin[1])}
-                    yield Finding(motifs.INITIATIVE, "pin", _faded(55, ply), ply, roles)
+        worth, after = _faded(35 + 12 * min(forcing, 3), ply), line.boards[ply + 1]
+        if blow := _blow(line, ply, worth):
+            yield blow
+        elif not ply and len(line.moves) > 1 and not after.is_check():
+            for target in newly_attacked(line.boards[0], line.moves[0])[:1]:
+                roles, is_piece = {"target": men(after, target)}, value_at(after, target) > 1
+                if line.moves[1].from_square == target and is_piece and not line.takes(1):
+                    yield Finding(motifs.TEMPO, "drives away", worth + 8, 0, roles, 2)
+                elif chess.square_distance(target, king_of(after, after.turn)) == 1:
+                    yield Finding(motifs.INITIATIVE, "attacks near king", worth + 20, 0, roles)
+                else:
+                    yield Finding(motifs.INITIATIVE, "attacks", worth - 12 * (not is_piece), 0, roles)
 
 
 def _sham_sacrifice(case: Contrast) -> Iterator[Finding]:
     """A piece is given up, and won back by force at once."""
     line = case.line
     if len(line.moves) < 5 or not line.is_retaken(0) or line.balance[2] > -2 or not line.is_forcing(2):
+        return
+    if line.is_retaken(1):  # a plain trade
         return
     for ply in (2, 4):
         square = line.victim(ply)
@@ -244,31 +298,11 @@ def _sham_sacrifice(case: Contrast) -> Iterator[Finding]:
             return
 
 
-def _weak_point(case: Contrast) -> Iterator[Finding]:
-    """A man that can be taken at once with profit, though the profit may not be kept."""
-    line, square = case.line, case.line.victim(0)
-    if (
-        square is None
-        or case.other.boards[0].color_at(square) == case.side
-        or case.other.fate(square, 0, 2) is not None
-    ):
-        return
-    # What only takes back, in an exchange that the reviewed move or the one before began, is no profit.
-    owed = lead(case.start, case.side) - lead(line.boards[0], case.side)
-    is_recapture = case.is_missed and line.taken_before and line.taken_before[0] == square
-    if (profit := spoils(line.boards[0], square) - owed) > 0 and not is_recapture:
-        motif, roles = (
-            motifs.HANGING_PAWN if line.takes(0) == 1 else motifs.EXCHANGE,
-            {"target": men(line.boards[0], square)},
-        )
-        yield Finding(motif, "grabs" if case.stays(0) else "weak point", 62 + 8 * profit, 0, roles)
-
-
 def _shut_in(case: Contrast) -> Iterator[Finding]:
     line, prey = case.line, not case.side
-    for ply in case.plies(3):
+    for ply in case.plies(1):
         board, after = line.boards[ply], line.boards[ply + 1]
-        for square in features.pieces_of(after, prey):
+        for square in features.pieces_of(after, prey) - chess.SquareSet(chess.BB_BACKRANKS):
             if features.freedom(after, square) > 1 or features.freedom(board, square) < 3 or en_prise(after, square):
                 continue
             if line.follow(square, ply + 1, ply + 5) == square and case.stays(ply) and not case.comes_anyway(ply):
@@ -301,8 +335,30 @@ def _squares(case: Contrast) -> Iterator[Finding]:
             yield Finding(motifs.OPEN_FILE, "seventh" if side else "second", _faded(70, ply), ply, roles)
         elif kind == chess.ROOK and features.is_open(after, square) and not features.is_open(board, move.from_square):
             yield Finding(motifs.OPEN_FILE, "open file", _faded(48, 2 * ply), ply, roles)
-        elif gained >= 3 and ply == 0 and not line.takes(ply) and case.is_missed:
+        elif gained >= 3 and kind != chess.QUEEN and ply == 0 and not line.takes(ply) and case.is_missed:
             yield Finding(motifs.ACTIVITY, "activates", 32 + 2 * gained, ply, {"piece": men(board, move.from_square)})
+
+
+def _advances(case: Contrast) -> Iterator[Finding]:
+    """The line's first move takes ground: a pawn on a wing, or a piece deep in the other camp."""
+    line, side = case.line, case.side
+    if len(line.moves) < 2 or not case.stays(0) or case.comes_anyway(0):
+        return
+    board, move, after = line.boards[0], line.moves[0], line.boards[1]
+    square, roles = move.to_square, {"piece": men(after, move.to_square)}
+    rank, file = rank_for(side, square), chess.square_file(square)
+    if board.piece_type_at(move.from_square) == chess.PAWN:
+        if rank >= 4 and file not in (3, 4) and not line.takes(0) and square not in features.passers(after, side):
+            yield Finding(motifs.CENTRE, "kingside space" if file > 3 else "queenside space", 46, 0, roles)
+        for piece in features.pieces_of(board, side) & chess.SquareSet(board.bishops | board.rooks):
+            if features.freedom(board, piece) < 2 and features.freedom(after, piece) > 3:
+                yield Finding(motifs.ACTIVITY, "frees", 56, 0, {"piece": men(board, piece)})
+    elif move.from_square in features.pieces_of(board, side) and not after.is_check():
+        is_telling = not line.takes(0) and force(board, side) > 8
+        if rank >= 5 > rank_for(side, move.from_square) and is_telling and line.follow(square, 1, 3) is not None:
+            yield Finding(motifs.ACTIVITY, "invades", 66, 0, roles)
+        elif chess.BB_CENTER & after.knights & chess.BB_SQUARES[square] and not line.takes(0):
+            yield Finding(motifs.ACTIVITY, "centralises", 54, 0, roles)
 
 
 def _development(case: Contrast) -> Iterator[Finding]:
@@ -311,7 +367,7 @@ def _development(case: Contrast) -> Iterator[Finding]:
     if not case.is_missed or board.fullmove_number > 18:
         return
     waiting, left, others = (len(features.undeveloped(each, side)) for each in (*line.boards[:2], case.other.boards[0]))
-    if 0 < left < waiting == others and not line.takes(0):
+    if 0 < left < waiting == others and not line.is_retaken(0):
         yield Finding(
             motifs.DEVELOPMENT, "develops", 38 + 3 * waiting, 0, {"piece": men(board, line.moves[0].from_square)}
         )
@@ -342,7 +398,8 @@ def findings(case: Contrast) -> Iterator[Finding]:
         _structure,
         _threats,
         _sham_sacrifice,
-        _weak_point,
+        _storm,
+        _advances,
         _shut_in,
         _squares,
         _development,

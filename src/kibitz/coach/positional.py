@@ -6,37 +6,34 @@ import chess
 
 from kibitz.coach import features, motifs
 from kibitz.coach.concessions import Weighed, concessions, own_fault
+from kibitz.coach.costs import costs
 from kibitz.coach.features import force, king_of, rank_for
 from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import Played, lead, men
 from kibitz.coach.plans import Contrast, Finding, findings
 from kibitz.coach.probing import GLANCE, score_of
 from kibitz.coach.reason import Reason
-from kibitz.coach.tactics import Frame, devices_of
+from kibitz.coach.tactics import Frame
 from kibitz.coach.threats import find_threat
 from kibitz.players.protocol import Line
 
-_LEAST, _PER_POINT = 26, 0.9
+_LEAST, _PER_POINT = 30, 0.6
 """A reason must be worth this much, and this much more for each point of win chance that was lost."""
-_MOST_POINTS, _MISSED = 40, 0.85
-_RIVAL = 0.55
+_MOST_POINTS = 40
+_RIVAL = 0.4
 """A second reason must be worth this share of the first."""
 _PAWN_WORTH = 90
 """What a reason must be worth to be named beside the forced loss of a pawn."""
-_LATE, _LATE_PAWN_WORTH = 5, 80
+_LATE, _LATE_PAWN_WORTH = 5, 120
 """A pawn that takes more plies than this to win is one reason among others."""
 _FLEETING = motifs.INITIATIVE, motifs.TEMPO, motifs.HANGING_PAWN, motifs.EXCHANGE
 """These only say again how the pawn is won."""
-_DEVICES = (
-    motifs.FORK,
-    motifs.PIN,
-    motifs.SKEWER,
-    motifs.DISCOVERY,
-    motifs.DOUBLE_ATTACK,
-    motifs.OVERLOAD,
-    motifs.DEFENDER,
-    motifs.DEFLECTION,
-)
+_THREATENED = "fork", "pin", "pinned piece", "skewer", "discovery", "trap"
+"""Forms that can be followed as the threat behind a quiet move."""
+_AT_THE_KING = motifs.KING_ATTACK, motifs.KING_COVER, motifs.CASTLING
+_FAR_MORE = 700
+"""Centipawns."""
+_BY_ONE_MOVE = motifs.INITIATIVE, motifs.TEMPO
 _ENDING = 8
 """The most that a side's pieces are worth, in pawns, in a simple ending."""
 
@@ -45,10 +42,7 @@ def _king_faults(case: Inquiry, contrast: Contrast) -> Iterator[Weighed]:
     board, move, after, side = case.board, case.move, case.after, case.board.turn
     danger, king = contrast.edge(lambda each: features.king_danger(each, side)), men(after, king_of(after, side))
     is_sheltered = rank_for(side, king_of(board, side)) < 2 and force(board, not side) >= 14
-    is_central = chess.square_file(king_of(board, side)) in (3, 4)
-    is_shield = move.from_square in features.cover(board, side) and (
-        not is_central or chess.square_file(move.from_square) == 5
-    )
+    is_shield = move.from_square in features.shield(board, side)
     if is_shield and is_sheltered and danger >= 12 and case.better.moves[0].from_square != move.from_square:
         for ply in contrast.plies(3):
             later = case.worse.boards[ply + 1]
@@ -92,6 +86,16 @@ def _count(board: chess.Board, kind: chess.PieceType | None) -> int:
     return sum(len(board.pieces(each, colour)) for each in kinds for colour in chess.COLORS)
 
 
+def _trade_fault(case: Inquiry, board: chess.Board, later: chess.Board) -> str | None:
+    """The form for what is wrong with an even trade that the move begins."""
+    side, given = board.turn, board.piece_type_at(case.move.from_square)
+    if lead(board, side) <= -2:
+        return "trades when behind"
+    if features.weak_pawns(later, not side) < features.weak_pawns(board, not side):
+        return "mends pawns"
+    return "gives bishop" if (given, board.piece_type_at(case.move.to_square)) == (chess.BISHOP, chess.KNIGHT) else None
+
+
 def _trades(case: Inquiry, played: Played) -> Iterator[Weighed]:
     """A trade that one line makes and the other avoids."""
     with_it, without = case.chances
@@ -104,11 +108,15 @@ def _trades(case: Inquiry, played: Played) -> Iterator[Weighed]:
             ending = "pawn ending" if not later.occupied & ~later.kings & ~later.pawns else "ending"
             is_simple = max(force(later, colour) for colour in chess.COLORS) <= (13 if kind == chess.QUEEN else _ENDING)
             if is_simple and without <= 22 and with_it - without > 8:
-                form, worth = f"lost {ending}", 120 + 150 * (ending != "ending")
+                form, worth = f"lost {ending}", 140 + 150 * (ending != "ending")
             elif is_simple and 42 <= without <= 58 and with_it >= 66:
-                form, worth = f"level {ending}", 120 + 150 * (ending != "ending")
+                form, worth = f"level {ending}", 170 + 150 * (ending != "ending")
             elif kind == chess.QUEEN:
-                form, worth = "queen trade", 75 if is_invited else 55
+                form, worth = "queen trade", 100 if is_invited else 55
+            elif ply == 1 and case.took and is_invited:
+                form, worth = "exchanges", 58
+            elif ply == 0 and (fault := _trade_fault(case, board, later)):
+                form, worth = fault, 75
             else:
                 form, worth = "bad trade" if ply == 0 else "allows trade", 58 if ply == 0 else 44
             yield worth, case.allowed.reason(motifs.TRADE, form, case.worse, ply + 1, min(ply, 1) - 1, men=roles)
@@ -122,54 +130,15 @@ def _trades(case: Inquiry, played: Played) -> Iterator[Weighed]:
             form = "trades queens" if kind == chess.QUEEN else "trades attacker" if is_attacker else "good trade"
             worth = 48 if form == "good trade" else 70
             yield worth, case.missed.reason(motifs.TRADE, form, line, ply + 2, men=roles)
+    elif case.board.queens.bit_count() == 2 and played.boards[played.settled(7)].queens.bit_count() == 2:
+        end = next((end for end, board in enumerate(line.boards[:7]) if not board.queens), None)
+        if end and line.is_forcing(0) and line.balance[line.settled(end)] >= 0:
+            yield 85 - 4 * end, case.missed.reason(motifs.TRADE, "trades queens", line, end)
 
 
 def _told(frame: Frame, line: Played, found: Finding) -> Weighed:
     reason = frame.reason(found.motif, found.form, line, max(found.end, found.ply + 1), found.ply, men=found.men)
     return found.worth, reason
-
-
-def _bare_device(frame: Frame, line: Played, owed: int) -> Iterator[Weighed]:
-    """A device that is there on the board, though there is a defence that keeps the material at another cost."""
-    gain = line.gain(owed)
-    devices = devices_of(line, gain) if gain else []
-    device = next((each for each in devices if any(man[0] not in "Pp" for man in each.men.get("target", []))), None)
-    if (
-        device
-        and device.ply <= 2
-        and device.motif in _DEVICES
-        and line.is_forcing(0)
-        and not line.is_retaken(device.ply - 1)
-    ):
-        yield (
-            100 - 6 * device.ply,
-            frame.reason(device.motif, device.form, line, device.ply + 3, device.ply, men=device.men),
-        )
-
-
-def _target(frame: Frame, line: Played, owed: int, other: Played) -> Iterator[Weighed]:
-    """A man that falls in the end in one line only. It is told as the engine's line, since it may not be forced."""
-    gain = line.gain(owed, quiet_moves=3)
-    square = line.victim(gain.payoff) if gain else None
-    if not gain or square is None or line.follow(square, 0, gain.payoff) != square:
-        return
-    if (
-        line.boards[0].piece_at(square) != line.boards[gain.payoff].piece_at(square)
-        or line.takes(gain.payoff) > gain.pawns + 4
-    ):
-        return
-    ahead = line.balance[line.settled(10)] - owed
-    if ahead > max(lead(other.boards[other.settled(10)], line.winner) - lead(frame.board, line.winner), 0):
-        roles = {"target": men(line.boards[gain.payoff], square)}
-        reason = frame.reason(
-            motifs.COMBINATION if gain.pawns > 1 else motifs.WEAKNESS,
-            "target",
-            line,
-            gain.payoff + 1,
-            gain.payoff,
-            men=roles,
-        )
-        yield 80 + 12 * min(gain.pawns, 3) - 4 * gain.payoff, reason
 
 
 def _quiet_threat(case: Inquiry, frame: Frame, line: Played, other: Played, score: Line) -> Iterator[Weighed]:
@@ -182,12 +151,37 @@ def _quiet_threat(case: Inquiry, frame: Frame, line: Played, other: Played, scor
     if not threat or threat.line.moves[0] in other.moves[:3] or (threat.gain and not threat.gain.payoff):
         return
     seen, before = threat.reason, [*frame.before, *line.sans(1)]
-    if threat.gain and seen.key == 1 and seen.form not in ("sequence", "siege", "outnumbered", "hanging", "cheaper"):
-        facts = {"line": before + seen.line[:2], "key": len(before) + 1, "won": "", "given": ""}
-        yield (
-            70 + 8 * min(threat.gain.pawns, 3),
-            Reason.from_stored(seen.stored() | facts | {"kind": frame.kind}, frame.board.fen()),
-        )
+    facts = {"line": before + seen.line[:2], "key": len(before) + 1, "won": "", "given": "", "kind": frame.kind}
+    is_tangled = seen.motif == motifs.PIN and threat.line.takes(0)
+    if not threat.gain:
+        facts |= {"motif": motifs.KING_ATTACK, "form": "forces mate"}
+        yield 135, Reason.from_stored(seen.stored() | facts, frame.board.fen())
+    elif threat.gain.pawns > 1 and seen.key == 1 and seen.form in _THREATENED and not is_tangled:
+        yield 70 + 8 * min(threat.gain.pawns, 3), Reason.from_stored(seen.stored() | facts, frame.board.fen())
+
+
+def _bearing(case: Inquiry, reason: Reason) -> float:
+    """How likely a true remark is to be the point, by which moves the searches show to matter."""
+    is_passing = reason.motif in _BY_ONE_MOVE
+    if reason.missed:
+        return 1.15 if case.has_key_move else 0.55 if is_passing else 0.8
+    if reason.key == 0 or reason.form == "kicked":  # a fault of the move itself
+        return 0.95 if case.has_key_move else 1.15
+    return 1.2 if case.has_key_reply else 0.6 if is_passing else 0.9
+
+
+def _beside_a_pawn(case: Inquiry, material: list[Reason], weighed: list[Weighed]) -> list[Reason]:
+    """Where far more than a pawn's worth is lost, the pawn is not the whole story, or not the story at all."""
+    pawn = material[0]
+    others = [
+        (worth, each)
+        for worth, each in weighed
+        if each.motif not in _FLEETING and (each.kind != pawn.kind or each.motif in _AT_THE_KING or each.form == "fork")
+    ]
+    worth, other = max(others, key=lambda each: each[0], default=(0, pawn))
+    if worth <= _PAWN_WORTH or case.gap <= 2 * _PAWN_WORTH:
+        return material
+    return [other, pawn] if worth > 1.5 * _PAWN_WORTH and case.gap > _FAR_MORE else [*material, other]
 
 
 def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
@@ -197,25 +191,20 @@ def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
     weighed = [_told(case.allowed, worse, each) for each in findings(allowed)]
     weighed += [_told(case.missed, better, each) for each in findings(Contrast(better, worse, case.board))]
     weighed += [*_king_faults(case, allowed), *_trades(case, played), *concessions(case)]
-    if material and len(material[0].line) > _LATE:
-        weighed.append((_LATE_PAWN_WORTH, material[0]))
-    elif material:
-        heavy = max(
-            (each for each in weighed if each[1].motif not in _FLEETING), key=lambda each: each[0], default=None
-        )
-        return [*material, heavy[1]] if heavy and heavy[0] > _PAWN_WORTH and case.gap > 2 * _PAWN_WORTH else material
-    weighed += [*_target(case.allowed, worse, case.took, better), *_bare_device(case.allowed, worse, case.took)]
-    weighed += _quiet_threat(case, case.allowed, worse, better, case.reply)
+    weighed += [*costs(case), *_quiet_threat(case, case.allowed, worse, better, case.reply)]
     weighed += _quiet_threat(case, case.missed, better, worse, case.best)
-    if not case.took:
-        weighed += [*_target(case.missed, better, 0, worse), *_bare_device(case.missed, better, 0)]
-    # What the move does wrong says more than a good move that it is not.
-    ranked = sorted(weighed, key=lambda each: -each[0] * (_MISSED if each[1].missed else 1))
+    if material and len(material[0].line) <= _LATE:
+        return _beside_a_pawn(case, material, weighed)
+    weighed += [(_LATE_PAWN_WORTH, each) for each in material[:1]]
+    ranked = sorted(((worth * _bearing(case, each), each) for worth, each in weighed), key=lambda each: -each[0])
     least = _LEAST + _PER_POINT * min(case.chances[0] - case.chances[1], _MOST_POINTS)
-    first = next((each for each in ranked if each[0] >= least or each[1] in material), None)
-    if not first:
-        return []
-    others = [
-        reason for worth, reason in ranked if reason.kind != first[1].kind and worth >= max(_RIVAL * first[0], 40)
+    if not ranked or ranked[0][0] < least:
+        return material
+    (most, first), *others = ranked
+    # A second reason that needs a line of its own must be as weighty as a pawn.
+    rivals = [
+        each
+        for worth, each in others
+        if each.kind != first.kind and worth >= max(_RIVAL * most, _LEAST if each.key <= 1 else _LATE_PAWN_WORTH)
     ]
-    return [first[1], *others[:1]]
+    return [first, *rivals[:1]]

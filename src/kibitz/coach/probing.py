@@ -87,11 +87,13 @@ class Prober:
 
     def followed(self, board: chess.Board, line: Line) -> Played:
         """The far end of a line was hardly searched, and may be cut off anywhere, so it is searched afresh."""
-        moves, trusted = list(line.moves), _TRUSTED_PLIES
-        is_mate = score_of(line).is_mate()
-        while moves and trusted < _FOLLOWED_PLIES - _TRUSTED_PLIES + 2:
+        moves, is_mate = list(line.moves), score_of(line).is_mate()
+        # A longer search has a longer line, of which more can be trusted.
+        latest = _FOLLOWED_PLIES - _TRUSTED_PLIES
+        trusted = _TRUSTED_PLIES if is_mate else min(max(len(moves) - _TRUSTED_PLIES, _TRUSTED_PLIES), latest)
+        while moves and trusted <= latest + 1:
             kept = moves if is_mate else moves[:trusted]
-            more = self.reply(after_move(board, *kept), GLANCE).moves
+            more = self.reply(after_move(board, *kept), 2 * GLANCE).moves
             moves, trusted = [*kept, *more], trusted + _TRUSTED_PLIES
             if not more:
                 break

@@ -5,7 +5,17 @@ from collections.abc import Callable
 import chess
 
 from kibitz.coach.inquiry import Inquiry
-from kibitz.coach.lines import en_prise, men, newly_attacked, play_out, threatened_mate
+from kibitz.coach.lines import (
+    cheapest_capture,
+    en_prise,
+    men,
+    moved,
+    newly_attacked,
+    play_out,
+    spoils,
+    threatened_mate,
+    value_at,
+)
 from kibitz.coach.motifs import CAUSES, IGNORED_THREAT
 from kibitz.coach.probing import GLANCE, after_move, centipawns, mate_in, score_of
 from kibitz.coach.reason import Reason, Remark
@@ -46,6 +56,16 @@ def _meets_threat(case: Inquiry) -> tuple[str, dict[str, list[str]]] | None:
     return None
 
 
+def _denied(case: Inquiry) -> chess.Square | None:
+    """The square of a quiet refutation, if the better move takes it away."""
+    line, after = case.worse, case.better.boards[1]
+    if not line.moves or line.takes(0) or case.after.is_check() or after.is_check():
+        return None
+    reply, square = line.moves[0], line.moves[0].to_square
+    is_covered = after.is_legal(reply) and spoils(moved(after, reply), square) > spoils(line.boards[1], square)
+    return square if is_covered or case.better.moves[0].to_square == square else None
+
+
 def _purpose(case: Inquiry, was_ignored: bool) -> tuple[str, dict[str, list[str]]]:
     line, board = case.better, case.board
     move = line.moves[0]
@@ -54,11 +74,16 @@ def _purpose(case: Inquiry, was_ignored: bool) -> tuple[str, dict[str, list[str]
     if (victim := line.victim(0)) is not None:
         if victim == case.move.to_square:
             return "right capture", {}
-        is_trade = line.is_retaken(0) and line.balance[2] == 0
+        is_trade = line.takes(0) == spoils(line.boards[1], move.to_square) > 1 or (
+            line.is_retaken(0) and not line.balance[2]
+        )
         return "trades" if is_trade else "takes", {"target": men(board, victim)}
     if mate := threatened_mate(line.boards[1]):
         return "threatens mate", {"square": [chess.square_name(mate.to_square)]}
-    if not line.is_check(0) and (hit := newly_attacked(board, move)) and not line.is_retaken(0):
+    if (square := _denied(case)) is not None:
+        return "denies", {"square": [chess.square_name(square)]}
+    hit = [] if line.is_check(0) or line.is_retaken(0) else newly_attacked(board, move)
+    if hit and value_at(line.boards[1], hit[0]) > 1:
         return "attacks", {"target": men(line.boards[1], hit[0])}
     return "better", {}
 
@@ -85,7 +110,7 @@ def failed_defence(
     case: Inquiry, reason: Reason, natural: Callable[[chess.Board], tuple[chess.Move, float]]
 ) -> Remark | None:
     """`natural` gives the move that peers choose most, and their share."""
-    if not (reason.won or reason.form in ("mate", "back rank")) or reason.motif in CAUSES:
+    if not (reason.won or reason.form in ("mate", "back rank", "immune")) or reason.motif in CAUSES:
         return None
     frame, start, line = (
         (case.missed, case.board, case.better) if reason.missed else (case.allowed, case.after, case.worse)
@@ -94,7 +119,10 @@ def failed_defence(
     if ply + 1 >= len(line.moves) or reason.form in _NO_DEFENCE:
         return None
     board = after_move(start, *line.moves[: ply + 1])
-    move, share = natural(board)
+    # Nothing is more natural than to take a man that seems to be there for the taking.
+    square = line.moves[ply].to_square
+    capture = cheapest_capture(board, square) if spoils(board, square) else None
+    move, share = (capture, 1.0) if capture else natural(board)
     if share < _NATURAL or move == line.moves[ply + 1]:
         return None
     after = after_move(board, move)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import accumulate
 
 import chess
 from chess.engine import Cp, MateGiven
@@ -11,7 +12,7 @@ from kibitz.coach.hints import Hint, hints_for
 from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.judging import GOOD_ENOUGH, INACCURACY, chance, game_accuracy, judgement, move_accuracy
 from kibitz.coach.lessons import key_moments, with_repeats
-from kibitz.coach.lines import in_san
+from kibitz.coach.lines import in_san, play_out
 from kibitz.coach.peers import ask_peers
 from kibitz.coach.praising import achievement, praise
 from kibitz.coach.probing import GLANCE, Prober, after_move, chance_of, is_drawn, mate_in, score_of
@@ -34,7 +35,9 @@ NODES = 2_800_000
 """To judge a whole game: half for a first look at every position, half for a second at the doubtful moves."""
 _FIRST_MOST, _SECOND_MOST = 1 / 100, 1 / 20
 """The largest share of the nodes that one position gets in each look."""
-_DOUBTFUL = 7
+_THIRD_SHARE, _THIRD_MOST = 0.5, 1 / 14
+"""So much again goes on the mistakes that are still obscure: some are none, and in others a tactic comes to light."""
+_DOUBTFUL, _OBSCURE = 7, 9
 """Points of win chance."""
 _ANSWER_SHARES = 1 / 12, 1 / 3
 """Of the nodes. A short search's scores wander by a few points, so an answer that fails gets a second look."""
@@ -48,6 +51,14 @@ _DRAWN = Line(moves=(), score=Cp(0))
 
 def _lost(before: Line, after: Line) -> float:
     return chance_of(before) - chance(-score_of(after))
+
+
+def _is_obscure(board: chess.Board, move: chess.Move, best: Line, reply: Line) -> bool:
+    """Whether a move seems a mistake, though neither line shows a mate or much material changing hands."""
+    if move == best.moves[0] or _lost(best, reply) < _OBSCURE or mate_in(best) or mate_in(reply):
+        return False
+    better, played = play_out(board, best.moves), play_out(board, [move, *reply.moves])
+    return better.outcome - played.outcome < 2
 
 
 def _is_named(after: chess.Board) -> bool:
@@ -195,7 +206,13 @@ class Reviewer:
                 board.pop()
             if 0.5 / len(again) > 1.5 * min(0.5 / count, _FIRST_MOST):
                 lines[ply] = self.line(board, self._nodes * min(0.5 / len(again), _SECOND_MOST))
-            progress(0.35 + 0.35 * (done + 1) / len(again))
+            progress(0.35 + 0.2 * (done + 1) / len(again))
+        boards = list(accumulate(game.moves, after_move, initial=game.start()))
+        obscure = [ply for ply in doubtful if _is_obscure(boards[ply], game.moves[ply], *lines[ply : ply + 2])]
+        again = sorted({*obscure, *(ply + 1 for ply in obscure)}, reverse=True)
+        for done, ply in enumerate(again):
+            lines[ply] = self.line(boards[ply], self._nodes * min(_THIRD_SHARE / len(again), _THIRD_MOST))
+            progress(0.55 + 0.15 * (done + 1) / len(again))
         return lines
 
     def _judged(

@@ -10,6 +10,8 @@ from kibitz.coach.devices import FINDERS, Device, besieged, plain_capture
 from kibitz.coach.lines import Gain, Played, en_prise, men, play_out, traded
 from kibitz.coach.reason import Kind, Reason
 
+PLAIN_CAPTURES = "hanging", "cheaper", "outnumbered"
+"""Forms."""
 _MOST_DEVICES = 3
 _LATER = {motifs.DECOY: 1, motifs.MATE_THREAT: 2, motifs.DOUBLE_ATTACK: 2}
 """These prepare another device, or say less than it does."""
@@ -84,7 +86,7 @@ def devices_of(line: Played, gain: Gain) -> list[Device]:
         is_whole = line.victim(last) == line.victim(0)
     else:
         is_whole = last == 0 or 2 * (line.kept(0) - gain.owed) >= max(gain.pawns, 1)
-        is_whole &= last == 0 or line.is_retaken(0) or line.takes(0) - gain.owed <= gain.pawns + 1
+        is_whole &= last == 0 or line.is_retaken(0) or line.takes(0) - gain.owed <= gain.pawns + 1 or line.takes(0) > 5
     if first and is_whole:
         is_pinned = any(each.form == "pinned defender" and each.ply == 0 for each in found)
         found.insert(len(found) if is_pinned else 0, first)
@@ -98,7 +100,7 @@ def gain_reasons(frame: Frame, line: Played, gain: Gain, since: chess.Board | No
     """Material is counted from `since`, by default the reviewed position."""
     won, given = traded(since or frame.board, line.boards[gain.end], line.winner)
     promotes = any(move.promotion for move in line.moves[: gain.end])
-    amount = {} if promotes else {"won": won, "given": given}
+    amount = {} if promotes or not gain.is_settled else {"won": won, "given": given}
     return [
         frame.reason(each.motif, each.form, line, max(gain.end, each.prize + 1), each.ply, men=each.men, **amount)
         for each in devices_of(line, gain)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import chess
 
-from kibitz.coach.forcing import is_forced
+from kibitz.coach.forcing import if_forced
 from kibitz.coach.lines import Gain, Played, play_out
 from kibitz.coach.probing import Prober, after_move, centipawns, mate_in
 from kibitz.coach.reason import Reason
@@ -39,8 +39,8 @@ def find_threat(
         return None
     line = play_out(after, found.moves)
     gain = line.gain(quiet_moves=0, latest=4)
-    if not gain or (
-        in_full and not is_forced(prober, line, gain, centipawns(found), centipawns(found) + centipawns(best))
-    ):
+    if gain and in_full:
+        gain = if_forced(prober, line, gain, centipawns(found), centipawns(found) + centipawns(best))
+    if not gain:
         return None
     return Threat(gain_reasons(frame, line, gain)[0], line, gain)

@@ -197,7 +197,7 @@ def told(move: "MoveReview", you: bool) -> Told:
         cause = others.pop(0)
         first = first if main.form in phrases.WITH_CAUSE else [cause, *first]
         second = [*move.reasons, None][2]
-    if len(first) == 1 and main and main.form == "sequence" and defence:
+    if len(first) == 1 and main and main.form in ("sequence", "immune") and defence:
         first.append(defence.pop())
     elif (
         len(first) == 1
