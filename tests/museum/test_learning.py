@@ -1,13 +1,18 @@
 """Flounder's training, and the experiments as commands."""
 
+import json
+
 import chess
 import numpy as np
 import pytest
 
-from kibitz.evaluation.slots import FEATURES, FIRST_SLOT, describe, load_slots, log_odds
+from kibitz.evaluation.slots import CENTIPAWNS, FEATURES, FIRST_SLOT, describe, load_slots, log_odds
+from kibitz.formats.weights import load_weights, save_weights
 from kibitz.native import as_array
 from kibitz.rules.conversion import position_of
-from kibitz.training.flounder.learning import TRACE, expectation, new_net, nudge, returns
+from kibitz.training.flounder.learning import expectation, new_net, slopes_of
+from kibitz.training.flounder.playing import Thinker, returns
+from kibitz.training.flounder.runs import Run
 
 
 def features_of(board):
@@ -28,23 +33,57 @@ def test_the_kernel_agrees_with_the_trainer(random_game):
         assert expectation(net, features_of(board)[None])[0] == pytest.approx(1 / (1 + np.exp(-odds)), abs=1e-5)
 
 
-def test_a_nudge_follows_the_gradient(random_game):
+def test_the_slopes_are_the_gradient(random_game):
     net, features = new_net(0).astype(float), np.array([features_of(random_game(seed, 30)) for seed in range(4)])
-    nudged, direction = net.copy(), np.random.default_rng(0).normal(0, 1e-7, net.shape)
-    nudge(nudged, features, np.ones(4), 1.0)
+    direction = np.random.default_rng(0).normal(0, 1e-7, net.shape)
     gain = np.log(expectation(net + direction, features)).mean() - np.log(expectation(net, features)).mean()
-    assert gain == pytest.approx(((nudged - net) * direction).sum(), rel=1e-3)
+    assert gain == pytest.approx(-(slopes_of(net, features, np.ones(4)) * direction).sum(), rel=1e-3)
 
 
 def test_returns_are_sums_of_fading_differences():
     values = np.array([0.5, 0.7, 0.4])
-    assert returns(values, 1.0)[0] == pytest.approx(0.5 + 0.2 - TRACE * 0.3 + TRACE**2 * 0.6)
+    assert returns(values, 1.0, 0.7)[0] == pytest.approx(0.5 + 0.2 - 0.7 * 0.3 + 0.7**2 * 0.6)
+
+
+def test_a_leaf_is_the_position_that_gave_the_search_its_value(random_game):
+    net = load_slots()
+    thinker, leaves = Thinker(net, 3000), 0
+    for board in (random_game(seed, 20 + seed) for seed in range(8)):
+        found = thinker.think(board)
+        if leaf := thinker.leaf(board, found):
+            expected, leaves = expectation(net, leaf[0][None])[0], leaves + 1
+            own = expected if leaf[1] == board.turn else 1 - expected
+            assert own == pytest.approx(1 / (1 + np.exp(-found.score / CENTIPAWNS)), abs=0.005)
+            assert leaf[0][1] == leaf[1]
+    assert leaves >= 4
+
+
+def test_it_learns_from_itself_and_draws_its_curve(kibitz, rated_games, tmp_path):
+    (games := tmp_path / "games.pgn").write_text(rated_games(5).replace("*", "1-0"))
+    for batches in (1, 2):
+        options = "--nodes", 100, "--batches", batches, "--out", tmp_path / "net", "--plot", tmp_path / "curve.png"
+        assert kibitz("train", "flounder", games, *options).returncode == 0
+    run = Run.load(tmp_path / "net")
+    assert (run.recipe["preset"], run.batches, len(run.curve)) == ("tuned", 2, 2)
+    assert (run.net != run.pretrained).any()
+    assert (tmp_path / "curve.png").stat().st_size > 1000
+
+
+def test_a_run_from_before_presets_goes_on_as_the_posters(kibitz, tmp_path):
+    (games := tmp_path / "games.pgn").write_text("")
+    notes = {"recipe": json.dumps({"games": ["games.pgn"], "nodes": 100, "seed": 0}), "batches": "3"}
+    save_weights(net := tmp_path / "net", "flounder", 1, {"net": load_slots()}, notes)
+    options = "--opponent", "chess45,depth=1", "--nodes", 100, "--batches", 4, "--out", net
+    assert kibitz("train", "flounder", games, *options).returncode == 0
+    assert load_weights(net, "flounder", 1)[1]["batches"] == "4"
+    assert 0 < abs(load_slots(net) - load_slots()).max() < 0.05
 
 
 def test_training_resumes(kibitz, rated_games, tmp_path):
     (games := tmp_path / "games.pgn").write_text(rated_games(5).replace("*", "1-0"))
     for name, batches in (("broken", 1), ("broken", 2), ("whole", 2), ("pretrained", 0)):
         options = "--opponent", "chess45,depth=2", "--nodes", 100, "--batches", batches, "--out", tmp_path / name
+        options += "--preset", "poster"
         assert kibitz("train", "flounder", games, *options).returncode == 0
     broken, whole, pretrained = (load_slots(tmp_path / name) for name in ("broken", "whole", "pretrained"))
     assert (broken == whole).all()

@@ -20,12 +20,12 @@ def _learnt(tree: Tree, ply: int) -> float:
     return min(max(CENTIPAWNS * log_odds(tree.knowledge.net, tree.positions[ply]), -MAX_EVALUATION), MAX_EVALUATION)
 
 
-def assemble(net: NDArray[np.float32] | None) -> tuple[Program, Root]:
+def assemble(net: NDArray[np.float32] | None, cache_size: int = 1 << 19) -> tuple[Program, Root]:
     """The search reads `net` in place, so a trainer may change it between games."""
     root = Root(MVV_LVA if net is None else {**MVV_LVA, appraise: _learnt}, entries=3)
     if net is not None:
         root.knowledge.net = as_array(net.reshape(-1))
-    bisector = Bisector(root)
+    bisector = Bisector(root, cache_size)
     compile_now(plant, set_up)
     return Program(
         root.parts, lambda board, knowledge: fill(knowledge, board, textbook), lambda _: bisector.deepen()

@@ -93,7 +93,7 @@ def _trace(tree: Tree, cache: Cache, line: Array[U16], most: int) -> int:
 
 
 class Bisector:
-    def __init__(self, root: Root, size: int = 1 << 19) -> None:
+    def __init__(self, root: Root, size: int) -> None:
         self._root, self._cache, self._sound = root, new_cache(size), bind(_sound_move, root.parts)
         compile_now(self._sound, _trace, clear)
 

@@ -1,32 +1,21 @@
-"""Flounder's two lessons: the outcomes of people's games, then its own games by TD-Leaf(lambda)."""
+"""Flounder's net as it learns, and its first lesson: the outcomes of people's games."""
 
-import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 
-import chess
 import numpy as np
-from numpy.typing import NDArray
 
-from kibitz.arena.endings import by_rules
 from kibitz.errors import FormatError
 from kibitz.evaluation import slots
 from kibitz.evaluation.slots import FEATURES, SHAPE, describe
 from kibitz.formats.pgn.game import Game
-from kibitz.formats.weights import save_weights
+from kibitz.models.activations import Floats
 from kibitz.native import F32, U16, Array, as_array, kernel, shifted
-from kibitz.players.control import Control
-from kibitz.players.museum.flounder import assemble
-from kibitz.players.museum.program import play
-from kibitz.players.protocol import Context, Limits, Player, Turn, unheard
 from kibitz.rules.conversion import position_of
 from kibitz.rules.making import advance
 from kibitz.rules.position import Position, is_noisy
 
-Floats = NDArray[np.float32]
 RATE, BATCH, SHUFFLED_GAMES = 0.03, 256, 2000
-TD_RATE, TRACE, GAMES_A_BATCH, RANDOM_PLIES = 0.02, 0.7, 10, 2
 _POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
@@ -46,14 +35,14 @@ def expectation(net: Floats, features: Floats) -> Floats:
     return _forward(net, features)[1]
 
 
-def nudge(net: Floats, features: Floats, targets: Floats, rate: float) -> None:
-    """One step of gradient descent on the cross-entropy."""
+def slopes_of(net: Floats, features: Floats, targets: Floats) -> Floats:
+    """Those of the mean cross-entropy."""
     sums, expected = _forward(net, features)
-    steps = (rate * (targets - expected) / len(features))[:, None]
+    errors, slopes = ((expected - targets) / max(len(features), 1))[:, None], np.zeros_like(net)
     through = (sums > 0) * net[-1]
     through[:, 0] = 1
-    net[-1, 1:] += (steps * np.maximum(sums[:, 1:], 0)).sum(0)
-    net[:-1] += features.T @ (steps * through)
+    slopes[-1, 1:], slopes[:-1] = (errors * np.maximum(sums[:, 1:], 0)).sum(0), features.T @ (errors * through)
+    return slopes
 
 
 @kernel
@@ -82,62 +71,9 @@ def pretrain(net: Floats, games: Iterable[Game], seed: int) -> int:
         features, targets = map(np.concatenate, zip(*chunk, strict=True))
         order, rate = dice.permutation(len(targets)), RATE / (1 + seen / 3e6)
         for start in range(0, len(order), BATCH):
-            nudge(net, features[order[start : start + BATCH]], targets[order[start : start + BATCH]], rate)
+            batch = order[start : start + BATCH]
+            net -= rate * slopes_of(net, features[batch], targets[batch])
         seen += len(targets)
     if not seen:
         raise FormatError("there is no finished game to learn from")
     return seen
-
-
-def returns(values: Floats, result: float) -> Floats:
-    """Each value, plus the differences between the later ones, fading by TRACE."""
-    targets = np.empty_like(values)
-    for index in reversed(range(len(values))):
-        targets[index] = result
-        result = (1 - TRACE) * values[index] + TRACE * result
-    return targets
-
-
-class Pupil:
-    """Flounder, changing `net` in place as it plays."""
-
-    def __init__(self, net: Floats, limits: Limits, teacher: Player, teacher_limits: Limits) -> None:
-        self._net, self._limits, self._teacher, self._teacher_limits = net, limits, teacher, teacher_limits
-        self._program, self._root = assemble(net)
-
-    def _play(self, colour: chess.Color, dice: random.Random) -> tuple[Floats, Floats, int]:
-        """The leaves of its principal variations, their targets, and the game's length in moves."""
-        board, leaves = chess.Board(), []
-        self._teacher.new_game()
-        while not (ending := by_rules(board)):
-            if board.ply() < RANDOM_PLIES:
-                board.push(dice.choice(list(board.legal_moves)))
-            elif board.turn != colour:
-                board.push(self._teacher.play(board, self._teacher_limits).move)
-            else:
-                turn = Turn(board, tuple(board.legal_moves), self._limits, Context(), Control(), unheard)
-                decision, leaf = play(self._program, self._root, turn, 0, None), board.copy(stack=False)
-                for move in decision.lines[0].moves if decision.lines else ():
-                    leaf.push(move)
-                leaves.append(np.zeros(FEATURES, np.float32))
-                describe(position_of(leaf), as_array(leaves[-1]))
-                board.push(decision.move)
-        features = np.array(leaves, np.float32).reshape(-1, FEATURES)
-        is_own, expected = features[:, slots.WHITE_MOVES] == colour, expectation(self._net, features)
-        result = 0.5 if ending.winner is None else float(ending.winner == colour)
-        targets = returns(np.where(is_own, expected, 1 - expected), result)
-        return features, np.where(is_own, targets, 1 - targets), board.fullmove_number
-
-    def learn(self, batches: range, seed: int) -> Iterator[float]:
-        """Yields each batch's mean length in moves."""
-        for batch in batches:
-            dice = random.Random(f"{seed} {batch}")
-            features, targets, lengths = zip(
-                *(self._play(game % 2 == 0, dice) for game in range(GAMES_A_BATCH)), strict=True
-            )
-            nudge(self._net, np.concatenate(features), np.concatenate(targets), TD_RATE)
-            yield sum(lengths) / GAMES_A_BATCH
-
-
-def save(net: Floats, path: Path, recipe: str, batches: int) -> None:
-    save_weights(path, slots.KIND, slots.VERSION, {"net": net}, {"recipe": recipe, "batches": str(batches)})

@@ -19,7 +19,7 @@ from kibitz.formats.weights import Tensors
 from kibitz.native import aligned_zeros, as_array, as_numpy
 from kibitz.native.tiles import TILE, Tile
 from kibitz.native.vectors import CLIP
-from kibitz.training.nnue.adam import Adam
+from kibitz.training.adam import Adam
 from kibitz.training.nnue.batches import ACTIVITY_ROW, BIAS_ROW, BUCKETS, OUTPUT_ROW, ROWS, ZONES, Batch, View, describe
 from kibitz.training.nnue.descent import Descent, descend, plan, round_all
 from kibitz.training.nnue.passes import Exact, Strip, backwards, forwards

@@ -15,7 +15,7 @@ from kibitz.evaluation.terms import MATERIAL, OPENING_PHASE, TERMS, Sheet, phase
 from kibitz.formats.weights import save_weights
 from kibitz.native import F32, I8, I16, I32, U8, Array, Struct, as_array, bind, kernel
 from kibitz.rules.position import Position
-from kibitz.training.nnue.adam import Adam
+from kibitz.training.adam import Adam
 from kibitz.training.nnue.calibration import fit_scale
 from kibitz.training.nnue.samples import Sample, unpack
 
