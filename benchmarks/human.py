@@ -1,6 +1,7 @@
 """The human model beyond move matching, on games that it was not trained on."""
 
 import time
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 
@@ -8,35 +9,71 @@ import numpy as np
 import typer
 from measuring import share
 
-from kibitz.arena.move_matching import LEAST_SECONDS, SKIPPED_PLIES, questions
+from kibitz.arena.move_matching import LEAST_SECONDS, ROW, SKIPPED_PLIES, by_band, figure, questions
+from kibitz.arena.series import mean_text
 from kibitz.formats.pgn.reading import read_games
+from kibitz.formats.time_control import time_control_of
 from kibitz.models.human import cases, network
 from kibitz.models.human.fitting import fit_profile, measure
-from kibitz.models.human.model import HumanModel
+from kibitz.models.human.model import HumanModel, Setting
 from kibitz.models.human.person import person_in
 from kibitz.models.human.rating import estimate_rating
+from kibitz.parallel import Workers
 from kibitz.players.registry import make_player
 
 app = typer.Typer()
 
 
 def outlooks(corpus, games, plies):
-    return np.concatenate([output.outlook for output in HumanModel().run_cases(corpus.cases(games, plies), corpus)])
+    asked = corpus.cases(games, plies)
+    return np.concatenate([output.outlook for output in HumanModel().run_cases(asked, corpus, searches=True)])
 
 
 @app.command()
 def speed(file: Path):
-    for style in ("Typical", "Realistic"):
-        player, seconds = make_player(f"human,style={style}"), []
+    model = HumanModel()
+    for style in ("Without the search", "With it", "Typical", "Realistic"):
+        player, seconds = make_player("human" if " " in style else f"human,style={style}"), []
         player.prepare()
-        for game in islice(read_games(file), 30):
+        for game in islice(read_games(file), 12):
             for board, context, _ in questions(game):
                 started = time.perf_counter()
-                player.play(board, None, context)
+                if " " in style:
+                    model.predict(board, [Setting(rating=context.rating)], searches=style == "With it")
+                else:
+                    player.play(board, None, context)
                 seconds.append(time.perf_counter() - started)
-        print(
-            f"{style}: {1000 * np.mean(seconds):.1f} ms a move, {1000 * max(seconds):.1f} at most, over {len(seconds)}"
-        )
+        print(f"{style}: {1000 * np.mean(seconds[1:]):.1f} ms, over {len(seconds) - 1} positions")
+
+
+def matched(task):
+    weights, searches, corpus, games, plies = task
+    asked, played, rows = corpus.cases(games, plies), corpus.played(games, plies), np.zeros(len(games), ROW)
+    asked["seconds"] = np.nan  # a player is not told them
+    rows["game"], rows["rating"], rows["positions"], done = games, asked["rating"], 1, 0
+    for output in HumanModel(weights).run_cases(asked, corpus, searches=searches):
+        own = rows[done : done + len(output.outlook)]
+        logits = output.logits[output.batch.places(played[done : done + len(own)])]
+        own["top1"], own["loss"] = logits == np.maximum.reduceat(output.logits, output.batch.starts[:-1]), -logits
+        done += len(own)
+    return rows
+
+
+@app.command()
+def matching(file: Path, weights: Path | None = None, search: bool = True, every: int = 1, concurrency: int = 2):
+    """The figures of `kibitz move-match human,style=Typical`, in batches and so in half the time."""
+    corpus = cases.gather(read_games(file))
+    games, plies = corpus.all_cases()
+    hurried = np.flatnonzero(corpus.cases(games, plies)["clock"] < LEAST_SECONDS)
+    ends = corpus.games["plies"].copy()
+    np.minimum.at(ends, games[hurried], plies[hurried])
+    asked = np.flatnonzero((plies >= SKIPPED_PLIES) & (plies < ends[games]) & (games % every == 0))
+    tasks = [(weights, search, corpus, games[each], plies[each]) for each in np.array_split(asked, 4 * concurrency)]
+    with Workers(concurrency) as workers:
+        rows = np.concatenate([found for _, found in workers.run(matched, tasks)])
+    for name, band in (by_band(rows) | {"All": rows}).items():
+        top, loss = figure(band, "top1"), figure(band, "loss")
+        print(f"{name}, {len(band):,}: {top.value:.2%} +-{top.error:.2%}, log-loss {loss.value:.4f} +-{loss.error:.4f}")
 
 
 @app.command()
@@ -74,26 +111,27 @@ def times(file: Path):
 
 
 @app.command()
-def profiles(files: list[Path]):
-    """Each file holds one player's games, oldest first, and is named after them."""
-    model, fitted, later = HumanModel(), {}, {}
-    for file in files:
-        name, games = file.name.partition(".")[0], [game.detached() for game in islice(read_games(file), 1400)]
-        started = time.perf_counter()
-        fitted[name], later[name] = (
-            fit_profile(model, person_in(games[:1000], name, 1000))[0],
-            person_in(games[1000:], name, 400),
-        )
-        print(f"{name}: fitted in {time.perf_counter() - started:.0f} s")
-    names = list(fitted)
-    for name, other in zip(names, names[1:] + names[:1], strict=True):
-        for owner in (name, other):
-            gains = measure(model, fitted[owner], later[name]).items()
-            figures = (
-                f"{moves} {gain.before:.1%} {100 * (gain.after - gain.before):+.2f} +-{100 * gain.error:.2f}"
-                for moves, gain in gains
-            )
-            print(f"{name} with the profile of {owner}: {'; '.join(figures)}")
+def profiles(files: list[Path], accounts: int = 8, games: int = 1000, tested: int = 240):
+    """The accounts with most games in the files, which are oldest first. Each is tested after its first 1,000."""
+    counts = Counter(game.tags.get(side) for file in files for game in read_games(file) for side in ("White", "Black"))
+    played = {name: [] for name, _ in counts.most_common(accounts + 1) if name != "?"}
+    played = dict(islice(played.items(), accounts))
+    for game in (game for file in files for game in read_games(file)):
+        for name in played.keys() & {game.tags.get("White"), game.tags.get("Black")}:
+            played[name] += [game.detached()] if len(played[name]) < 1000 + tested else []
+    model, found = HumanModel(), []
+    for name, own in played.items():
+        later = person_in(own[1000:], name, tested)
+        for size in (games, 20):
+            started = time.perf_counter()
+            profile = fit_profile(model, person_in(own[1000 - size : 1000], name, size))[0]
+            seconds, gains = time.perf_counter() - started, measure(model, profile, later).values()
+            found.append([100 * (gain.after - gain.before) for gain in gains])
+            speed = time_control_of(own[999].tags)
+            print(f"{profile.rating}, {speed}, {size} games in {seconds:.0f} s: {np.round(found[-1], 2)}", flush=True)
+    for size, gains in zip((games, 20), (found[::2], found[1::2]), strict=True):
+        every, late = np.array(gains).T
+        print(f"From {size} games: all moves {mean_text(every)}, after the first five {mean_text(late)}")
 
 
 @app.command()
@@ -116,4 +154,5 @@ def ratings(file: Path, games: int = 10, people: int = 150):
     print("The interval covers", share(int(covered.sum()), len(rows)))
 
 
-app()
+if __name__ == "__main__":
+    app()

@@ -1,8 +1,18 @@
+from dataclasses import replace
+
 import chess
 import chess.pgn
+import numpy as np
 import pytest
 
 from kibitz.arena.endings import by_rules
+from kibitz.formats.pgn.reading import read_games
+from kibitz.formats.time_control import TimeControl
+from kibitz.formats.weights import SHIPPED, save_weights
+from kibitz.models.human.file import read_model
+from kibitz.models.human.fitting import fit_profile
+from kibitz.models.human.model import HumanModel, Setting
+from kibitz.models.human.person import person_in
 from kibitz.players.control import Control
 from kibitz.players.protocol import Context, Limits
 from kibitz.players.registry import make_player
@@ -69,16 +79,19 @@ def test_human_time_is_kept_within_the_clock():
     assert 0.3 < longest[20] < 3 < longest[1800]
 
 
-@pytest.fixture
-def flank_player(tmp_path):
+@pytest.fixture(scope="module")
+def flank_player(tmp_path_factory):
     """Forty games by someone who always opens 1. h4."""
     games = []
-    for seed in range(40):
-        board = chess.Board()
-        board.push_san("h4")
-        games.append(chess.pgn.Game.from_board(game(f"human,seed={seed + 1}", board, 12)))
-        games[-1].headers.update(White="Flank, Fan", Black=f"Rival {seed}", WhiteElo="1300", Site="lichess.org")
-    (path := tmp_path / "games.pgn").write_text("\n\n".join(map(str, games)))
+    with make_player("human,seed=1") as player:
+        for number in range(40):
+            board = chess.Board()
+            board.push_san("h4")
+            while board.ply() < 12 and not board.is_game_over():
+                board.push(player.play(board).move)
+            games.append(chess.pgn.Game.from_board(board))
+            games[-1].headers.update(White="Flank, Fan", Black=f"Rival {number}", WhiteElo="1300", Site="lichess.org")
+    (path := tmp_path_factory.mktemp("flank") / "games.pgn").write_text("\n\n".join(map(str, games)))
     return path
 
 
@@ -97,3 +110,44 @@ def test_random_moves_are_rated_low_whatever_the_tags_say(kibitz, tmp_path, rate
     (path := tmp_path / "games.pgn").write_text(rated_games(6))
     (found,) = kibitz.json("rating", path, "--name", "first", "--pool", "lichess.org")
     assert found["low"] < found["rating"] < 1000
+
+
+def test_a_prediction_does_not_depend_on_what_was_asked_before(random_game):
+    model, board = HumanModel(), chess.Board(HANGING_QUEEN)
+    (first,) = model.predict(board, [Setting()], searches=True)
+    model.predict(random_game(1, 30), [Setting(rating=900)], searches=True)
+    assert model.predict(board, [Setting()], searches=True) == [first]
+    assert max(first.scores, key=first.scores.get) == board.parse_san("Nxh4")
+    assert first.worth > 500
+    assert not model.predict(board, [Setting()])[0].scores
+
+
+def test_one_who_has_been_thinking_long_is_expected_to_go_on(random_game):
+    usual = Setting(time_control=TimeControl(900), clock=600, opponent_clock=600)
+    settings = [replace(usual, seconds=(5, own, 5, own)) for own in (1, 40)]
+    quick, slow = HumanModel().predict(random_game(2, 30), settings)
+    assert slow.seconds > 1.3 * quick.seconds
+
+
+def test_weights_of_the_first_version_still_play(tmp_path):
+    """They had fewer layers and no dial, and a step for each row of a table."""
+    contents, tensors = read_model(SHIPPED / "human.safetensors"), {}
+    for name, weight in contents.network.items():
+        if name.startswith(("form", "plan", "thought", "advice", "sight", "searched")):
+            continue
+        tensors[f"model/{name}"] = weight
+        if name.endswith("_table"):
+            tensors[f"steps/{name}"] = steps = (abs(weight).max(1, keepdims=True) / 127).clip(1e-4).astype("f2")
+            tensors[f"model/{name}"] = (weight / steps).round().clip(-127, 127).astype("i1")
+    tensors |= {f"net/{name}": each for name, each in contents.net.items()} | {"book": contents.book}
+    save_weights(tmp_path / "first", "human", 1, tensors)
+    with make_player(f"human:2000,weights={tmp_path / 'first'},seed=1") as player:
+        assert player.play(chess.Board(HANGING_QUEEN)).move.uci() == "f3h4"
+
+
+def test_a_style_counts_only_with_the_weights_that_it_was_fitted_for(flank_player):
+    model = HumanModel()
+    profile = fit_profile(model, person_in(read_games(flank_player), "flank fan", 20))[0]
+    output, plain = model.run(chess.Board(HANGING_QUEEN), [Setting()]), replace(profile, style=0 * profile.style)
+    assert not np.allclose(profile.adjust(output, model.identity), plain.adjust(output, model.identity))
+    assert np.allclose(profile.adjust(output, model.identity + 1), plain.adjust(output, model.identity))

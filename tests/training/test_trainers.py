@@ -1,5 +1,8 @@
 """Each trainer learns, resumes, and exports a file that plays as its own forward pass does."""
 
+import json
+from dataclasses import replace
+
 import chess
 import numpy as np
 import pytest
@@ -9,13 +12,20 @@ pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[t
 import torch
 
 from kibitz.apps.cli.commands.train import human as command
+from kibitz.errors import FormatError
 from kibitz.evaluation import nnue
 from kibitz.formats.pgn.reading import read_games
 from kibitz.formats.weights import SHIPPED, load_weights, save_weights
+from kibitz.models.human.batch import owners_of
 from kibitz.models.human.cases import gather
+from kibitz.models.human.layers import HEADS, SHARPNESS, WIDTH
 from kibitz.models.human.model import HumanModel
 from kibitz.models.lc0.network import load_residual_net
+from kibitz.rules.conversion import decode
 from kibitz.training.human import trainer as human
+from kibitz.training.human.layers import attention
+from kibitz.training.human.lessons import Syllabus
+from kibitz.training.human.teacher import Teacher, shares_of
 from kibitz.training.maia import trainer as maia
 
 
@@ -24,36 +34,110 @@ def corpus(rated_games):
     return gather(read_games(rated_games(30).encode()))
 
 
+LATER_LAYERS = "form", "plan", "thought", "advice", "sight", "searched"
+
+
 def test_human(corpus, tmp_path):
-    trainer = human.Trainer(corpus, human.Recipe(20_000), SHIPPED / "nnue.safetensors", tmp_path / "checkpoint")
+    trainer = human.Trainer(corpus, human.Recipe(12_000), SHIPPED / "human.safetensors", tmp_path / "checkpoint")
     losses = list(trainer.train())
     assert losses[-1] < losses[0] - 0.3
     trainer.export(tmp_path / "human")
     cases = corpus.cases(*(each[:200] for each in corpus.all_cases()))
-    model = HumanModel(tmp_path / "human")
-    (output,) = model.run_cases(cases, corpus)
+    (output,) = HumanModel(tmp_path / "human").run_cases(cases, corpus, searches=True)
     with torch.no_grad():
-        verdicts = trainer.module(model._describer, output.batch, np.full(len(cases), -1, np.int32))
+        chosen = output.chosen, output.findings.numbers
+        verdicts = trainer.module(output.batch, lambda _: chosen, np.full(len(cases), -1, np.int32))
     assert np.abs(np.exp(verdicts.final.numpy()) - np.exp(output.logits)).mean() < 1e-3
     assert np.abs(verdicts.outlook.numpy() - output.outlook).mean() < 0.01
+    assert trainer.module.searched.weight.any()
     trainer.save()
-    again = human.Trainer(corpus, human.Recipe(20_000), SHIPPED / "nnue.safetensors", tmp_path / "checkpoint")
+    again = human.Trainer(corpus, human.Recipe(12_000), SHIPPED / "human.safetensors", tmp_path / "checkpoint")
     assert list(again.train()) == []
-    recipe = human.Recipe(2000, start=tmp_path / "human")
+    recipe = human.Recipe(1000, start=tmp_path / "human")
     assert next(human.Trainer(corpus, recipe, SHIPPED / "nnue.safetensors", tmp_path / "new").train()) < losses[0] - 0.3
+
+
+def test_attention_has_the_gradient_of_its_plain_form():
+    starts, tokens = np.array([0, 1, 4, 18], np.int32), torch.randn(18, 3 * WIDTH, requires_grad=True)
+    cases, slopes = torch.from_numpy(owners_of(starts)), torch.randn(18, WIDTH)
+    queries, keys, values = tokens.view(18, 3, HEADS, -1).permute(1, 2, 0, 3)
+    odds = (SHARPNESS * queries @ keys.mT).exp() * (cases[:, None] == cases)
+    plain = (odds / (1 + odds.sum(2, keepdim=True)) @ values).transpose(0, 1).flatten(1)
+    assert torch.allclose(mixed := attention(tokens, starts), plain, atol=1e-4)
+    assert torch.allclose(*(torch.autograd.grad(each, tokens, slopes)[0] for each in (mixed, plain)), atol=1e-4)
+
+
+def test_a_checkpoint_of_the_first_version_is_resumed(corpus, tmp_path):
+    trainer = human.Trainer(corpus, human.Recipe(2000), SHIPPED / "human.safetensors", path := tmp_path / "checkpoint")
+    next(trainer.train())
+    trainer.save()
+    tensors, notes = load_weights(path, "human checkpoint", 1)
+    tensors = {name: each for name, each in tensors.items() if not name.partition(":")[2].startswith(LATER_LAYERS)}
+    recipe = {key: each for key, each in json.loads(notes["recipe"]).items() if key not in ("teacher", "most_games")}
+    save_weights(path, "human checkpoint", 1, tensors, notes | {"recipe": json.dumps(recipe)})
+    again = human.Trainer(corpus, human.Recipe(2000), SHIPPED / "human.safetensors", path)
+    assert torch.equal(again.module.token.weight, trainer.module.token.weight)
+    assert len(list(again.train())) == 1
+
+
+@pytest.fixture(scope="module")
+def teachers(corpus, tmp_path_factory):
+    """Two untrained nets, which differ."""
+    folder = tmp_path_factory.mktemp("teachers")
+    for rating in (1100, 1500):
+        recipe = maia.Recipe(1500, 1600, 1, blocks=1, width=16, seed=rating)
+        maia.Trainer(corpus, recipe, folder / "none").export(folder / f"maia-{rating}.pb.gz")
+    return folder
+
+
+def test_the_teacher_is_the_net_of_the_movers_rating(corpus, teachers, rated_games):
+    cases, game = corpus.cases(np.zeros(3, int), np.full(3, 12)), next(read_games(rated_games(30).encode()))
+    cases["rating"], board = [700, 1499, 2200], game.start()
+    for move in game.moves[:12]:
+        board.push(move)
+    batch = next(HumanModel().run_cases(cases, corpus)).batch
+    shares = shares_of(Teacher(teachers).logits(corpus, cases), batch).reshape(3, -1)
+    moves = [decode(code, False) for code in batch.moves[: shares.shape[1]].tolist()]
+    for own, rating in zip(shares, (1100, 1100, 1500), strict=True):
+        opinion = load_residual_net(teachers / f"maia-{rating}.pb.gz").judge(board)
+        assert dict(zip(moves, own.tolist(), strict=True)) == pytest.approx(opinion.moves, abs=1e-5)
+    with pytest.raises(FormatError, match="no net"):
+        Teacher(teachers / "nowhere")
+
+
+def test_the_model_learns_from_a_teacher_once_the_mimic_has(corpus, teachers, tmp_path, monkeypatch):
+    def tables(teacher, batches_alone):
+        monkeypatch.setattr(human, "MIMIC_ALONE", batches_alone)
+        recipe = human.Recipe(50_000, teacher=teacher)
+        trainer = human.Trainer(corpus, recipe, SHIPPED / "human.safetensors", tmp_path / "none")
+        next(trainer.train())
+        return trainer.module.move_table
+
+    untaught = tables(None, 0)
+    assert torch.allclose(tables(teachers, 1), untaught, atol=1e-6)
+    assert not torch.allclose(tables(teachers, 0), untaught, atol=1e-6)
+
+
+def test_accounts_with_too_many_games_are_left_out(corpus):
+    games = corpus.games.copy()
+    games["accounts"][:, 1] = np.arange(len(games))
+    syllabus = Syllabus(replace(corpus, games=games), 0, most_games=10)
+    assert set(corpus.sides(*syllabus.draw(0))) == {1}
+    with pytest.raises(FormatError, match="every account"):
+        Syllabus(corpus, 0, most_games=10)
 
 
 def test_a_run_of_human_goes_on_after_the_shipped_net_has_changed(rated_games, tmp_path, monkeypatch):
     (games := tmp_path / "games.pgn").write_text(rated_games(6))
-    tensors, _ = load_weights(SHIPPED / "human.safetensors", "human", 1)
+    tensors, _ = load_weights(SHIPPED / "human.safetensors", "human", 2)
     older = {name.removeprefix("net/"): each for name, each in tensors.items() if name.startswith("net/")}
     save_weights(tmp_path / "nnue.safetensors", nnue.KIND, 1, older)
     monkeypatch.setattr(command, "SHIPPED", tmp_path)
     command.human([games], weights := tmp_path / "human", positions=1)
-    before = load_weights(weights, "human", 1)
+    before = load_weights(weights, "human", 2)
     monkeypatch.setattr(command, "SHIPPED", SHIPPED)
     command.human([games], weights, positions=1)
-    after = load_weights(weights, "human", 1)
+    after = load_weights(weights, "human", 2)
     assert before[1] == after[1]
     assert np.array_equal(after[0]["net/rows"], older["rows"])
 

@@ -17,6 +17,8 @@ from kibitz.rules.phases import ENDGAME, phase_of
 
 _SOON = 4
 """Plies. A pawn that falls later, after quiet moves, is seldom the point."""
+_SLACK = 6
+"""Plies by which the other line may lose the same man later."""
 _ON_THE_BOARD = motifs.FORK, motifs.PIN, motifs.SKEWER, motifs.DISCOVERY, motifs.DOUBLE_ATTACK, motifs.TRAP
 """These devices are there whatever the defender does next."""
 _BY_FORCE = motifs.OVERLOAD, motifs.DEFENDER, motifs.DEFLECTION, motifs.PROMOTION, motifs.INTERFERENCE
@@ -130,11 +132,19 @@ def costs(case: Inquiry) -> Iterator[Weighed]:
     # What the move took is not counted if the better move takes as much.
     owed = 0 if 0 < case.took <= better.takes(0) and case.worse.victim(0) != case.move.to_square else case.took
     if loss := case.worse.gain(owed, quiet_moves=3):
-        is_shown = shortfall > 0 and (loss.payoff == 0 or not falls_too(played, loss.payoff + 1, better))
+        is_shown = shortfall > 0 and (
+            loss.payoff == 0 or not falls_too(played, loss.payoff + 1, better, loss.payoff + _SLACK)
+        )
         yield from _told(case, case.allowed, case.worse, loss, is_shown)
     win = better.gain(case.took if better.takes(0) == case.took else 0, quiet_moves=3)
     if win and better.victim(win.payoff) != case.move.to_square:
-        yield from _told(case, case.missed, better, win, shortfall > 0 and not falls_too(better, win.payoff, played))
+        yield from _told(
+            case,
+            case.missed,
+            better,
+            win,
+            shortfall > 0 and not falls_too(better, win.payoff, played, win.payoff + _SLACK),
+        )
     yield from _won_at_once(case, case.allowed, case.worse, shortfall)
     yield from _won_at_once(case, case.missed, better, shortfall)
     yield from _dearer_capture(case)

@@ -144,6 +144,13 @@ def _win(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
     return _gain(case, case.better, 0), None
 
 
+def _comes_anyway(case: Inquiry) -> bool:
+    """Whether the better move is met by the same capture, on the same terms."""
+    better, worse = case.better, case.worse
+    is_same = better.moves[1:2] == worse.moves[:1] and better.takes(1) == worse.takes(0)
+    return is_same and better.is_retaken(1) == worse.is_retaken(0) and better.takes(0) <= case.took
+
+
 def _is_missed_first(case: Inquiry, lost: int, loss: Gain, missed: int, win: Gain) -> bool:
     """What comes at once is easier to see, and so counts for more. If other moves would have done, the loss leads."""
     if lost == missed and case.has_key_move and case.better.takes(win.payoff) > case.worse.takes(loss.payoff):
@@ -159,6 +166,8 @@ def material_reasons(case: Inquiry) -> tuple[list[Reason], int]:
     if loss and kept <= min(left, -loss.pawns + (case.took if lost_since else 0)):
         is_same = falls_too(played, loss.payoff + 1, better)
         loss = None if is_same and (loss.pawns == 1 or case.worse.moves[0] in better.moves[1:4]) else loss
+    if loss and not loss.payoff and _comes_anyway(case):
+        loss = None
     if win and left >= better.balance[win.end] and (case.took >= win.pawns or falls_too(better, win.payoff, played)):
         win = None
     if win and better.victim(win.payoff) == case.move.to_square and win.pawns <= case.took:

@@ -34,6 +34,9 @@ def _offered(case: Inquiry) -> chess.Square | None:
     fresh = [each for each in offered if each == case.move.to_square or not en_prise(board, each)]
     if case.move.promotion or not fresh:
         return None
+    line = case.better
+    if line.is_retaken(0) and line.takes(2) and not line.is_retaken(1) and line.balance[line.settled(3)] >= 0:
+        return None  # As much comes back on the next move, so it is only a trade.
     return max(fresh, key=lambda each: value_at(after, each))
 
 

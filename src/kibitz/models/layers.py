@@ -72,7 +72,9 @@ class Convolution:
 
 
 @kernel
-def _add_gated(rows: Array[F32], change: Array[F32], gates: Array[F32], shifts: Array[F32], count: int, width: int) -> None:
+def _add_gated(
+    rows: Array[F32], change: Array[F32], gates: Array[F32], shifts: Array[F32], count: int, width: int
+) -> None:
     for square in range(64 * count):
         own, term, first = shifted(rows, square * width), shifted(change, square * width), (square >> 6) * width
         for channel in range(width):
@@ -84,7 +86,7 @@ def add_gated(rows: Floats, change: Floats, gates: Floats, shifts: Floats) -> No
     """Squeeze and excitation's last step and a ReLU, in place. `gates` and `shifts` are [position, channel]."""
     if change.shape != rows.shape or not gates.shape == shifts.shape == rows.shape[::2]:
         raise ValueError("the layers do not fit together")
-    _add_gated(*(flat(np.ascontiguousarray(each)) for each in (rows, change, gates, shifts)), *gates.shape)
+    _add_gated(flat(rows), flat(change), flat(gates.copy()), flat(shifts.copy()), len(rows), rows.shape[2])
 
 
 class _Spread(Struct):

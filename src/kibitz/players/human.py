@@ -19,7 +19,6 @@ from kibitz.players.protocol import Context, Decision, Limits, Line, Player, Tur
 if TYPE_CHECKING:
     from kibitz.models.human.model import HumanModel, Prediction, Setting
     from kibitz.models.human.profile import Profile
-    from kibitz.search.team import Team
 
 ELO = Option(
     "UCI_Elo", "spin", USUAL_RATING, WEAKEST, STRONGEST, help="by default the game's own rating, the profile's, or 1500"
@@ -29,9 +28,8 @@ BLITZ = TimeControl(300)
 CLOCK_SHARE = 0.12
 """The most of its clock that one move may take, beside half the increment."""
 LONGEST_THOUGHT = 120
-SCORE_DEPTH, QUICK_SCORE_DEPTH = 5, 2
-"""Of the search behind the score. `Typical` is asked about millions of positions in move matching."""
-HOPELESS, SURE_LOSS = 700, 0.85
+SCORE_DEPTH = 5
+HOPELESS, SURE_LOSS = 420, 0.85
 """The centipawns behind, and the chance of losing, from which it may resign. In blitz, no loss is quite sure."""
 _OPPONENT = re.compile(r"(?i)(?:[a-z]+\s+)?(?:(\d{1,4})|none)(?:\s.*)?|")
 
@@ -57,7 +55,6 @@ class Human(Player):
         self._given: set[str] = set()
         self._loaded: dict[str, Value] = {}
         self._model: HumanModel | None = None
-        self._team: Team | None = None
         self._profile: Profile | None = None
         self.new_game()
 
@@ -81,11 +78,10 @@ class Human(Player):
         if weights != self._loaded.get("Weights"):
             from kibitz.models.human.model import HumanModel
             from kibitz.players import human_dial  # noqa: F401 (so that the first move need not wait for it)
-            from kibitz.search.parameters import Parameters
-            from kibitz.search.team import Team
 
             self._model = HumanModel(Path(str(weights)).expanduser() if weights else None)
-            self._team, self._loaded["Weights"] = Team(self._model.net, 1, 1, Parameters()), weights
+            self._model.predict(chess.Board(), [self._setting(Context(), Limits())], searches=True)  # compiles
+            self._loaded["Weights"] = weights
         if profile != self._loaded.get("Profile"):
             from kibitz.models.human.profile import load_profile
 
@@ -95,8 +91,7 @@ class Human(Player):
     def new_game(self) -> None:
         self._dice = random.Random(self.settings["Seed"] or None)
         self._first_clock, self._hopeless, self._offered = 0.0, 0, 0
-        if self._team:
-            self._team.clear()
+        self._clocks: dict[int, float] = {}
 
     def _setting(self, context: Context, limits: Limits) -> "Setting":
         """An option that was set comes first, then what the game says, then the profile."""
@@ -125,26 +120,42 @@ class Human(Player):
 
     def _predict(self, board: chess.Board, setting: "Setting") -> "Prediction":
         assert self._model is not None
-        return self._model.predict(board, [setting], self._profile)[0]
+        return self._model.predict(board, [setting], self._profile, searches=True)[0]
+
+    def _seconds(self, ply: int, setting: "Setting") -> tuple[float | None, ...]:
+        """Spent on the last moves, by the clocks that it has been shown. One who replies at once is not told."""
+        if not self.settings["HumanTime"] or setting.clock is None or setting.opponent_clock is None:
+            return ()
+        clocks = {earlier: left for earlier, left in self._clocks.items() if ply - 6 <= earlier < ply - 2}
+        self._clocks = clocks = clocks | {ply - 2: setting.clock, ply - 1: setting.opponent_clock}  # after each ply
+        increment = (setting.time_control or BLITZ).increment
+        plies = range(ply - 1, ply - 5, -1)
+        return tuple(
+            clocks[each - 2] - clocks[each] + increment if {each - 2, each} <= clocks.keys() else None for each in plies
+        )
 
     def decide(self, turn: Turn) -> Decision:
-        from kibitz.players.human_dial import appraise, choose, notch_for
+        from kibitz.players.human_dial import choose, notch_for, search
 
         started, setting = time.monotonic(), self._setting(turn.context, turn.limits)
+        setting = replace(setting, seconds=self._seconds(turn.board.ply(), setting))
         prediction, allowed = self._predict(turn.board, setting), set(turn.moves)
         chances = {move: share for move, share in prediction.moves.items() if move in allowed}
         move, resigns, nodes = next(iter(chances)), False, 1
-        assert self._team is not None
-        if is_realistic := self.settings["Style"] == "Realistic":
-            choice = choose(self._team, turn.board, chances, notch_for(setting.rating))
-            move, nodes = self._dice.choices(list(choice.shares), list(choice.shares.values()))[0], self._team.nodes
+        assert self._model is not None
+        team, worth = self._model.seeker.team, prediction.worth
+        if self.settings["Style"] == "Realistic":
+            notch = notch_for(self._model.dial, setting.rating, setting.time_control or BLITZ)
+            choice = choose(team, turn.board, chances, prediction.scores, notch)
+            move, nodes = self._dice.choices(choice.moves, choice.shares)[0], team.nodes
             # People play on while an opponent like theirs may still go wrong, and the weaker, the longer.
-            is_hopeless = choice.centipawns <= -HOPELESS and prediction.wdl[2] > SURE_LOSS
+            is_hopeless = max(choice.centipawns) <= -HOPELESS and prediction.wdl[2] > SURE_LOSS
             self._hopeless = self._hopeless + 1 if is_hopeless else 0
             resigns = self._hopeless > (STRONGEST - setting.rating) / 400
         # The model's own chances are mostly the gap in ratings, which would mislead whoever resigns by score.
-        worth = appraise(self._team, turn.board, list(turn.moves), SCORE_DEPTH if is_realistic else QUICK_SCORE_DEPTH)
-        scale = self._team.evaluation.scale
+        if worth is None or len(chances) < len(prediction.moves):
+            (worth,) = search(team, turn.board, list(chances), 1, SCORE_DEPTH).values()
+        scale = team.evaluation.scale
         offers_draw = (
             prediction.wdl[1] > 0.7 and turn.board.halfmove_clock >= 12 and turn.board.ply() >= self._offered + 30
         )

@@ -1,29 +1,41 @@
 """From what people would play to a move of the labelled strength.
 
 Sampling the model gives a person's rate of blunders, but too little difference between ratings; its likeliest move
-hardly blunders at all. So a short search tells blunders from the rest. Blunders keep about their share, and
-strength is set by how large they are and by how sharply the other moves are chosen.
+hardly blunders at all. So a short search tells blunders from the rest. Blunders keep their share, and strength is set
+by how large they are and by how sharply the other moves are chosen. `kibitz train dial` finds the settings.
 """
 
+import math
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import chess
 import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.evaluation.chances import win_percent
-from kibitz.evaluation.scores import DECISIVE
+from kibitz.evaluation.scores import DECISIVE, MATE
+from kibitz.formats.time_control import TimeControl
 from kibitz.models.human.cases import BLUNDER
+from kibitz.models.human.searching import DEPTHS, SEARCHED
 from kibitz.rules.conversion import decode, encode
 from kibitz.search.team import Found, Team
 
-CANDIDATES, RAREST = 8, 0.004
-"""Moves beyond these, or rarer, are where a model is least like a person: they are never played."""
+SPEEDS = {"blitz": TimeControl(300), "rapid": TimeControl(600)}
+"""Those that are calibrated."""
+RAREST = 0.004
+"""Of the likeliest move's share. Rarer moves are where a model is least like a person: they are never played."""
 NODES = 16_000
 FINISHING_DEPTH, FINISHING_NODES = 14, 20_000
-WON = 400
+WON, _CRUSHING = 300, 2000
 """Centipawns."""
+_OPENING_PLIES = 12
+"""The dial takes hold over these, so that its openings are as varied as people's."""
+_DAWDLING = 8
+"""The points that a move counts as losing, in a won position, if it keeps only a third or so of the lead."""
+_LEAST_DRIVE = 0.05
+"""The guidance against that. Weak settings have none otherwise, but beginners too are trying to mate."""
 
 
 @dataclass(frozen=True)
@@ -42,69 +54,94 @@ class Notch:
     """Plies without progress in a won position, after which the search takes over."""
 
 
-# Calibrated by games at blitz: see benchmarks/dial.py.
-NOTCHES = {
-    600: Notch(0.7, 0.0, 1.3, -0.02, 5, 30),
-    1200: Notch(1.1, 0.0, 1.03, -0.003, 5, 22),
-    1500: Notch(1.9, 0.12, 1.12, 0.01, 5, 16),
-    1700: Notch(2.0, 0.3, 1.35, 0.06, 5, 14),
-    2000: Notch(2.0, 0.55, 1.8, 0.22, 5, 12),
-    2600: Notch(1.5, 1.0, 0.35, 0.45, 8, 8),
-}
+def between_rows(table: NDArray[Any], key: float) -> NDArray[Any]:
+    """The rest of a row, read off by its first column."""
+    place = float(np.interp(key, table[:, 0], np.arange(len(table))))
+    below, above = table[math.floor(place), 1:], table[math.ceil(place), 1:]
+    return np.asarray(below + place % 1 * (above - below))
 
 
-def notch_for(rating: int) -> Notch:
-    columns = np.array([astuple(notch) for notch in NOTCHES.values()]).T
-    return Notch(*(float(np.interp(rating, list(NOTCHES), column)) for column in columns))
+def notch_for(dial: Mapping[str, NDArray[Any]], rating: int, control: TimeControl) -> Notch:
+    """A dial has a table for each speed, in which a row is a rating, its level on the trainer's path, and a Notch."""
+    quick, slow = (between_rows(dial[speed], rating)[1:] for speed in SPEEDS)
+    share = np.interp(control.base + 40 * control.increment, [each.base for each in SPEEDS.values()], [0, 1])
+    return Notch(*(quick + share * (slow - quick)).tolist())
 
 
 @dataclass(frozen=True)
 class Choice:
-    shares: dict[chess.Move, float]
-    centipawns: int
-    """The mover's, after the best of the moves that were searched."""
+    moves: list[chess.Move]
+    shares: list[float]
+    centipawns: list[float]
+    """The mover's, after each."""
 
 
-def _search(
-    team: Team, board: chess.Board, moves: list[chess.Move], count: int, depth: int, nodes: int
-) -> dict[chess.Move, Found]:
+def search(
+    team: Team, board: chess.Board, moves: list[chess.Move], count: int, depth: int, nodes: int = NODES
+) -> dict[chess.Move, int]:
+    """The scores of the best `count` moves."""
     codes, lines = [encode(board, move) for move in moves], list[Found]()
     with team.searching(board, codes, nodes):
         for step in (*range(1, depth, 2), depth):
             lines = lines if team.stopped else team.iterate(step, codes, lines, count)
-    return {decode(line.moves[0], board.chess960): line for line in lines}
+    return {decode(line.moves[0], board.chess960): line.score for line in lines}
 
 
-def _centipawns(team: Team, line: Found) -> int:
-    return line.score if abs(line.score) >= DECISIVE else round(100 * line.score / team.evaluation.scale.pawn)
+def centipawns_of(team: Team, scores: NDArray[Any]) -> NDArray[Any]:
+    """As Stockfish counts since 15.1, and so as blunders are counted today: from +1.00, engines win half the games."""
+    return np.where(abs(scores) >= DECISIVE, scores, 100 * scores / team.evaluation.scale.even_odds)
 
 
-def appraise(team: Team, board: chess.Board, moves: list[chess.Move], depth: int) -> int:
-    """What the position is worth, whoever plays it, on the search's scale."""
-    (best,) = _search(team, board, moves, 1, depth, NODES).values()
-    return best.score
+def _repeats(board: chess.Board, move: chess.Move) -> bool:
+    board.push(move)
+    is_repeated = board.is_repetition(2)
+    board.pop()
+    return is_repeated
 
 
-def choose(team: Team, board: chess.Board, chances: Mapping[chess.Move, float], notch: Notch) -> Choice:
-    """`chances` are the model's for the moves that are allowed, likeliest first."""
-    likeliest = max(chances.values())
-    candidates = [move for move in list(chances)[:CANDIDATES] if chances[move] >= RAREST * likeliest]
-    lines = _search(team, board, candidates, len(candidates), round(notch.depth), NODES)
-    scores = np.array([_centipawns(team, line) for line in lines.values()])
-    best = int(scores.max())
+def _dawdling(centipawns: NDArray[Any]) -> NDArray[Any]:
+    """Win chances tell nothing apart in a won position, but people still go for more, and for the quickest mate."""
+    urgency = np.where(centipawns >= DECISIVE, 2 + 8 / np.maximum(MATE - centipawns, 1), 1)
+    leads = np.log(centipawns.clip(WON / 2, _CRUSHING) * urgency)
+    return np.asarray(_DAWDLING * (leads.max() - leads))
+
+
+def candidates_of(chances: Mapping[chess.Move, float], known: Mapping[chess.Move, int]) -> list[chess.Move]:
+    """`known` are the moves that the model has searched. With `searchmoves`, none of them may be allowed."""
+    least = RAREST * max(chances.values())
+    common = [move for move, share in chances.items() if share >= least]
+    return [move for move in common if move in known] or common[:SEARCHED]
+
+
+def choose(
+    team: Team, board: chess.Board, chances: Mapping[chess.Move, float], known: Mapping[chess.Move, int], notch: Notch
+) -> Choice:
+    """`chances` are the model's for the allowed moves, likeliest first, and `known` the scores of its search."""
+    moves = candidates_of(chances, known)
+    depth = math.floor(notch.depth + board.ply() * 0.618 % 1)  # so that strength has no steps
+    if depth > DEPTHS[-1] or moves[0] not in known:
+        scores = search(team, board, moves, len(moves), depth)
+    else:  # the model's search knows no past
+        scores = {move: 0 if board.halfmove_clock > 2 and _repeats(board, move) else known[move] for move in moves}
+    centipawns = centipawns_of(team, np.array(list(scores.values())))
+    best = float(centipawns.max())
     if best >= WON and (board.halfmove_clock >= notch.patience or board.is_repetition(2)):
-        return Choice(
-            dict.fromkeys(_search(team, board, list(chances), 1, FINISHING_DEPTH, FINISHING_NODES), 1.0), best
-        )
-    shares = weigh(np.array([chances[move] for move in lines]), win_percent(best) - win_percent(scores), notch)
-    return Choice(dict(zip(lines, shares.tolist(), strict=True)), best)
+        return Choice([*search(team, board, list(chances), 1, FINISHING_DEPTH, FINISHING_NODES)], [1], [best])
+    if chess.popcount(board.occupied) >= 30 and (begun := board.ply() / _OPENING_PLIES) < 1:
+        notch = replace(notch, sharpness=notch.sharpness**begun, guidance=notch.guidance * begun)
+    lost, dawdling = win_percent(best) - win_percent(centipawns), _dawdling(centipawns) * (best >= WON)
+    shares = weigh(np.array([chances[move] for move in scores]), lost, notch, dawdling)
+    return Choice([*scores], shares.tolist(), centipawns.tolist())
 
 
-def weigh(shares: NDArray[np.float64], lost: NDArray[np.float64], notch: Notch) -> NDArray[np.float64]:
-    """How often to play each move, from how often people do and the points of win chance that it loses."""
-    shares = shares + 1e-12
-    is_sound = lost < BLUNDER
-    sharpened = is_sound * shares**notch.sharpness * np.exp(-notch.guidance * lost)
-    blunders = notch.blunders * shares * np.exp(-notch.care * (lost - BLUNDER))
-    shares = np.where(is_sound, sharpened / sharpened.sum() * shares[is_sound].sum(), blunders)
-    return np.asarray(shares / shares.sum())
+def weigh(shares: NDArray[Any], lost: NDArray[Any], notch: Notch, dawdling: NDArray[Any] | float = 0) -> NDArray[Any]:
+    """How often to play each move, from how often people do and the points of win chance that it loses.
+
+    The moves of a position lie along the last axis.
+    """
+    shares, is_sound = shares + 1e-12, lost < BLUNDER
+    faults = notch.guidance * lost + max(notch.guidance, _LEAST_DRIVE) * dawdling
+    sharpened = is_sound * shares**notch.sharpness * np.exp(-faults)
+    sound = sharpened / sharpened.sum(-1, keepdims=True) * (is_sound * shares).sum(-1, keepdims=True)
+    shares = np.where(is_sound, sound, notch.blunders * shares * np.exp(-notch.care * (lost - BLUNDER)))
+    return np.asarray(shares / shares.sum(-1, keepdims=True))

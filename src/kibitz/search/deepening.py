@@ -43,6 +43,17 @@ def start(searcher: Searcher, known: int, node_limit: int) -> None:
 
 
 @kernel
+def turn_to(searcher: Searcher, move: int, expected: int) -> int:
+    """Get ready to search one move alone, or all with NO_MOVE. Returns the score of the search before."""
+    root, score = searcher.root, searcher.root.score
+    root.count, root.restricted, root.moves[0] = 1, move != NO_MOVE, move
+    if move == NO_MOVE:
+        root.count = legal_moves(searcher.positions[0], root.moves)
+    root.line.length, root.score, root.depth = 0, expected, 0
+    return score
+
+
+@kernel
 def _aspirate(searcher: Searcher, depth: int) -> None:
     """Search within a window round the last score, and widen it until the new score falls inside."""
     tuned, expected = searcher.parameters, searcher.root.score

@@ -6,15 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
+from typing import Any
 
 import chess
+from numpy.typing import NDArray
 
 from kibitz.evaluation.evaluator import Evaluation, Evaluator, evaluate
 from kibitz.evaluation.syzygy.probing import Shelf
 from kibitz.native import Array, as_numpy, bind, compile_now
 from kibitz.rules.conversion import keys_before, position_of, set_up
+from kibitz.rules.moves import NO_MOVE
 from kibitz.rules.position import Position
-from kibitz.search.deepening import MAX_DEPTH, deepen, new_searcher, start
+from kibitz.search.deepening import MAX_DEPTH, deepen, new_searcher, start, turn_to
 from kibitz.search.endings import known_score, tablebase_score
 from kibitz.search.parameters import Parameters
 from kibitz.search.signal import UNLIMITED, new_signal
@@ -66,7 +70,7 @@ class Team:
         self._searchers = [new_searcher(evaluation, self.table, parameters, self._signal) for _ in range(threads)]
         self._roots = [searcher.positions[0] for searcher in self._searchers]
         self.consult(None)
-        compile_now(start, set_up, next_age)
+        compile_now(start, turn_to, set_up, next_age)
         self._helpers = _started(threads - 1)
 
     def consult(self, shelf: Shelf | None) -> None:
@@ -141,6 +145,27 @@ class Team:
             lines.append(expected)
             rest.remove(expected.moves[0])
         return sorted(lines, key=lambda found: (-found.depth, -found.score))
+
+    def compare(
+        self, position: NDArray[Any], moves: Sequence[int], depths: Sequence[int], nodes: int
+    ) -> list[list[int]]:
+        """At each depth, the score of a Position and then those of some of its moves.
+
+        It searches alone, from an empty memory and with no past, so a position always gets the same answer. Once the
+        `nodes` are spent, the scores of the depth before stand in.
+        """
+        searcher, rows = self._searchers[0], [[0] * (1 + len(moves))]
+        self.clear()
+        self._signal[0], self._roots[0].memory[:], searcher.probed_men = 0, position, 0
+        start(searcher, 0, UNLIMITED)
+        for first, last in pairwise([0, *depths]):
+            scores = []
+            for move, expected in zip([NO_MOVE, *moves], rows[-1], strict=True):
+                scores.append(turn_to(searcher, move, expected))
+                self._deepen(searcher, max(first + 1, last - 1), last, UNLIMITED)
+            rows.append([*scores[1:], searcher.root.score])
+            searcher.node_limit = nodes
+        return rows[1:]
 
     def effort(self, move: int) -> float:
         """The share of the first thread's nodes that went into a root move."""

@@ -26,4 +26,4 @@ def predict(
         raise PositionError("there is no move to play")
     settings = [Setting(rating=within_range(each), pool=pool, time_control=time_control) for each in ratings]
     with shop.model() as model:
-        return model.predict(board, settings)
+        return model.predict(board, settings, searches=True)

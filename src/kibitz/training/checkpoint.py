@@ -27,6 +27,8 @@ class Checkpoint:
     """The settings that must stay the same for the run to be resumed."""
     model: nn.Module
     optimiser: Optimiser | Momentum
+    has_grown: bool = False
+    """Whether the model has layers that an older checkpoint lacks. They keep their first weights."""
 
     def save(self, progress: Mapping[str, Any]) -> None:
         """Replace the file atomically."""
@@ -54,7 +56,7 @@ class Checkpoint:
             for key, value in tensors.items():
                 part, _, name = key.partition(":")
                 parts[part][name] = torch.tensor(value)
-            self.model.load_state_dict(parts["model"])
+            self.model.load_state_dict(parts["model"], strict=not self.has_grown)
             self.optimiser.restore(parts["optimiser"])
         except (KeyError, RuntimeError, json.JSONDecodeError):
             raise CheckpointError(f"{self.path} does not fit this model: begin anew with --force") from None

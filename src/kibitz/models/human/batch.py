@@ -8,18 +8,13 @@ from numpy.typing import NDArray
 
 from kibitz.evaluation.evaluator import Evaluation
 from kibitz.models.human.book import Book
+from kibitz.models.human.candidates import CANDIDATE_NUMBERS, CANDIDATE_ROWS, describe_candidates, pick_candidates
 from kibitz.models.human.cases import Case
-from kibitz.models.human.layers import CANDIDATES, pick_candidates
+from kibitz.models.human.form import FORM_NUMBERS, describe_form
 from kibitz.models.human.move_features import MOVE_NUMBERS, MOVE_ROWS, describe_move
-from kibitz.models.human.position_features import (
-    CANDIDATE_NUMBERS,
-    CANDIDATE_ROWS,
-    POSITION_NUMBERS,
-    POSITION_ROWS,
-    describe_candidates,
-    describe_position,
-)
+from kibitz.models.human.position_features import POSITION_NUMBERS, POSITION_ROWS, describe_position
 from kibitz.models.human.scene import Scene, set_scene
+from kibitz.models.human.sight import SIGHT_NUMBERS, SIGHT_ROWS, View, describe_sight, take_view
 from kibitz.models.human.tactics import Lookahead
 from kibitz.native import I8, I32, U16, Array, Struct, as_array, kernel, shifted
 from kibitz.rules.making import copy_position
@@ -30,6 +25,7 @@ from kibitz.rules.position import Position
 class _Arrays(Struct):
     positions: Array[Position]
     numbers: Array[I8]
+    form: Array[I8]
     rows: Array[I32]
     starts: Array[I32]
     moves: Array[U16]
@@ -55,6 +51,7 @@ def _describe(
         copy_position(look.line[0], out.positions[index])
         numbers, rows = shifted(out.numbers, index * POSITION_NUMBERS), shifted(out.rows, index * POSITION_ROWS)
         fits &= describe_position(scene, case, numbers, rows) == POSITION_NUMBERS
+        fits &= describe_form(scene, look, case, shifted(out.form, index * FORM_NUMBERS)) == FORM_NUMBERS
         for choice in range(scene.count):
             numbers, rows = shifted(out.move_numbers, move * MOVE_NUMBERS), shifted(out.move_rows, move * MOVE_ROWS)
             fits &= describe_move(scene, choice, numbers, rows) == MOVE_NUMBERS
@@ -64,26 +61,33 @@ def _describe(
     return fits
 
 
+class _Closer(Struct):
+    numbers: Array[I8]
+    rows: Array[I32]
+    sight: Array[I8]
+    sight_rows: Array[I32]
+
+
 @kernel
 def _look_closer(
-    look: Lookahead,
-    positions: Array[Position],
-    count: int,
-    moves: Array[U16],
-    real: Array[I32],
-    numbers: Array[I8],
-    rows: Array[I32],
-) -> None:
+    look: Lookahead, positions: Array[Position], count: int, moves: Array[U16], starts: Array[I32], out: _Closer
+) -> bool:
+    view, fits = View(), True
     for index in range(count):
-        first = index * CANDIDATES
-        copy_position(positions[index], look.line[0])
-        describe_candidates(
-            look,
-            shifted(moves, first),
-            real[index],
-            shifted(numbers, first * CANDIDATE_NUMBERS),
-            shifted(rows, first * CANDIDATE_ROWS),
-        )
+        position, first = positions[index], starts[index]
+        copy_position(position, look.line[0])
+        numbers, rows = shifted(out.numbers, first * CANDIDATE_NUMBERS), shifted(out.rows, first * CANDIDATE_ROWS)
+        describe_candidates(look, shifted(moves, first), starts[index + 1] - first, numbers, rows)
+        take_view(position, view)
+        for own in range(first, starts[index + 1]):
+            numbers, rows = shifted(out.sight, own * SIGHT_NUMBERS), shifted(out.sight_rows, own * SIGHT_ROWS)
+            fits &= describe_sight(position, view, moves[own], numbers, rows) == SIGHT_NUMBERS
+    return fits
+
+
+def owners_of(starts: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Each item's case, from where each case's items start."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,7 @@ class Batch:
 
     positions: NDArray[Any]
     numbers: NDArray[np.int8]
+    form: NDArray[np.int8]
     rows: NDArray[np.int32]
     starts: NDArray[np.int32]
     moves: NDArray[np.uint16]
@@ -101,7 +106,7 @@ class Batch:
     @property
     def owners(self) -> NDArray[np.int32]:
         """Each move's case."""
-        return np.repeat(np.arange(len(self.positions), dtype=np.int32), np.diff(self.starts))
+        return owners_of(self.starts)
 
     def places(self, played: NDArray[np.uint16]) -> NDArray[np.intp]:
         """Where one legal move of each case is."""
@@ -109,13 +114,23 @@ class Batch:
 
 
 @dataclass(frozen=True)
+class Breadth:
+    """The candidates are the `most` best moves, but beyond two none whose logit is over `margin` behind."""
+
+    most: int
+    margin: float
+
+
+@dataclass(frozen=True)
 class Candidates:
-    """CANDIDATES moves for each case, of which the first `real` differ."""
+    """Case `i` has those from `starts[i]` up to `starts[i + 1]`, best first. `places` are among the batch's moves."""
 
     places: NDArray[np.int32]
-    real: NDArray[np.int32]
+    starts: NDArray[np.int32]
     numbers: NDArray[np.int8]
     rows: NDArray[np.int32]
+    sight: NDArray[np.int8]
+    sight_rows: NDArray[np.int32]
 
 
 def flat(array: NDArray[Any]) -> Array[Any]:
@@ -138,6 +153,7 @@ class Describer:
         arrays = {
             "positions": np.zeros(count, Position.dtype),
             "numbers": np.empty((count, POSITION_NUMBERS), np.int8),
+            "form": np.empty((count, FORM_NUMBERS), np.int8),
             "rows": np.empty((count, POSITION_ROWS), np.int32),
             "starts": np.empty(count + 1, np.int32),
             "moves": np.empty(room, np.uint16),
@@ -157,13 +173,22 @@ class Describer:
             }
         )
 
-    def candidates(self, batch: Batch, scores: NDArray[np.float32]) -> Candidates:
+    def candidates(self, batch: Batch, scores: NDArray[np.float32], breadth: Breadth) -> Candidates:
         """Take a closer look at each case's best-scored moves."""
-        count, size = len(batch.positions), len(batch.positions) * CANDIDATES
-        places, real = np.empty(size, np.int32), np.minimum(np.diff(batch.starts), CANDIDATES)
-        numbers, rows = np.zeros((size, CANDIDATE_NUMBERS), np.int8), np.empty((size, CANDIDATE_ROWS), np.int32)
-        pick_candidates(flat(scores), flat(batch.starts), count, flat(places))
-        _look_closer(
-            self._look, flat(batch.positions), count, flat(batch.moves[places]), flat(real), flat(numbers), flat(rows)
+        count, out = len(batch.positions), _Closer()
+        places, starts = np.empty(count * breadth.most, np.int32), np.empty(count + 1, np.int32)
+        pick_candidates(
+            flat(scores), flat(batch.starts), count, breadth.most, breadth.margin, flat(places), flat(starts)
         )
-        return Candidates(places, real, numbers, rows)
+        places = places[: starts[-1]]
+        arrays: dict[str, NDArray[Any]] = {
+            "numbers": np.zeros((len(places), CANDIDATE_NUMBERS), np.int8),
+            "rows": np.empty((len(places), CANDIDATE_ROWS), np.int32),
+            "sight": np.empty((len(places), SIGHT_NUMBERS), np.int8),
+            "sight_rows": np.empty((len(places), SIGHT_ROWS), np.int32),
+        }
+        for name, array in arrays.items():
+            setattr(out, name, flat(array))
+        fits = _look_closer(self._look, flat(batch.positions), count, flat(batch.moves[places]), flat(starts), out)
+        assert fits, "the features and their stated number differ"
+        return Candidates(places, starts, **arrays)

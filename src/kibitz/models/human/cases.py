@@ -4,7 +4,7 @@ import math
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import chess
 import numpy as np
@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from kibitz.evaluation.chances import win_percent
 from kibitz.formats.pgn.game import Game
 from kibitz.formats.time_control import POOLS, pool_of, time_control_of
-from kibitz.native import F32, I16, I32, U8, Struct
+from kibitz.native import F32, I16, I32, U8, Array, Struct
 from kibitz.rules.conversion import position_of
 from kibitz.rules.position import Position
 
 BLUNDER = 10
 """Points of win chance lost, as in the Maia paper."""
 UNKNOWN = -1
+TIMED_PLIES = 4
 
 
 class Case(Struct):
@@ -36,6 +37,7 @@ class Case(Struct):
     increment: F32
     clock: F32
     opponent_clock: F32
+    seconds: Annotated[Array[F32], TIMED_PLIES]  # spent on the last moves, the opponent's last first
 
 
 GAME = np.dtype(
@@ -93,6 +95,8 @@ class Corpus:
             self._clocks_before(rows, plies, 2),
             self._clocks_before(rows, plies, 1),
         )
+        for back in range(TIMED_PLIES):
+            cases["seconds"][:, back] = self.seconds_spent(games, np.maximum(plies - 1 - back, 0))
         return cases
 
     def played(self, games: NDArray[Any], plies: NDArray[Any]) -> NDArray[np.uint16]:

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.models.activations import Floats
+from kibitz.models.human.layers import WIDTH
 from kibitz.models.human.model import HumanModel
+from kibitz.models.human.move_features import MOVE_NUMBERS
 from kibitz.models.human.network import Output, log_softmax
 from kibitz.models.human.person import Person
 from kibitz.models.human.profile import SITUATIONS, SLOT_BITS, Profile, slots_of, surprises
@@ -21,7 +23,9 @@ MOST_GAMES = 2500
 HALF_LIFE = 400
 """In games: habits change."""
 HELD_OUT, MOST_HELD_OUT, LEAST_GAMES = 0.2, 400, 10
-_HABIT_RIDGE, _TASTE_RIDGE, _NEWTON_STEPS = 20.0, 400.0, 4
+_HABIT_RIDGE, _TASTE_RIDGE, _STYLE_RIDGE = 150.0, 300.0, 1500.0
+_USUAL_HABITS = np.array([0.26, 0.22, 0.11, 0.3, 0.25, 0.18, 0.29, 0.13, -0.08], np.float32)
+"""What most people's weights come to. A few games hardly move them."""
 _NOTABLE = 0.002
 """Moves less likely than this, and not played, are left out of the fit."""
 _OPENING_PLIES = 10
@@ -60,6 +64,7 @@ class Evidence:
     logits: Floats
     slots: NDArray[np.uint32]
     numbers: NDArray[np.int8]
+    """Those that describe a move, and then what the model made of it if it was a candidate."""
 
 
 def _outputs(
@@ -83,7 +88,10 @@ def _evidence(outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[A
         is_played = batch.moves == played[batch.owners]
         kept = is_played | (output.logits > math.log(_NOTABLE))
         counts = np.bincount(batch.owners[kept], minlength=len(played))
-        parts.append((counts, is_played[kept], output.logits[kept], slots_of(batch)[kept], batch.move_numbers[kept]))
+        tokens = np.zeros((len(kept), WIDTH), np.int8)
+        tokens[output.chosen.places] = (UNIT * output.tokens).round().clip(-127, 127)
+        by_move = is_played, output.logits, slots_of(batch), np.hstack([batch.move_numbers, tokens])
+        parts.append((counts, *(each[kept] for each in by_move)))
     counts, *columns = (np.concatenate(column) for column in zip(*parts, strict=True))
     return Evidence(games, np.concatenate([[0], counts.cumsum()]).astype(np.int32), *columns)
 
@@ -113,12 +121,16 @@ def _blocks(evidence: Evidence, habits: Floats, pulse: Pulse) -> Iterator[tuple[
         yield moves, starts - starts[0], np.column_stack(features)
 
 
-def _regress(evidence: Evidence, habits: Floats, pulse: Pulse) -> Floats:
-    """The weights of a conditional logit on top of the model's, by Newton's method with a line search."""
-    ridge = np.array([_HABIT_RIDGE] * (SITUATIONS + 1) + [_TASTE_RIDGE] * evidence.numbers.shape[1])
-    weights = np.zeros(len(ridge), np.float32)
-    for _ in range(_NEWTON_STEPS):
-        slope, curvature = -ridge * weights, np.diag(ridge)
+def _regress(evidence: Evidence, habits: Floats, pulse: Pulse, trial: Profile | None) -> Floats:
+    """The weights of a conditional logit on top of the model's, by Newton's method with a line search.
+
+    From the weights of a `trial` on most of the same games, one step is enough.
+    """
+    ridge = np.array([_HABIT_RIDGE] * (SITUATIONS + 1) + [_TASTE_RIDGE] * MOVE_NUMBERS + [_STYLE_RIDGE] * WIDTH)
+    usual = np.pad(_USUAL_HABITS, (0, MOVE_NUMBERS + WIDTH))
+    weights = np.concatenate([trial.habit_weights, trial.taste, trial.style]) if trial else usual
+    for _ in range(1 if trial else 2):
+        slope, curvature = ridge * (usual - weights), np.diag(ridge)
         for moves, starts, features in _blocks(evidence, habits, pulse):
             shares = np.exp(log_softmax(evidence.logits[moves] + features @ weights, starts))
             weighted = features * shares[:, None]
@@ -127,23 +139,22 @@ def _regress(evidence: Evidence, habits: Floats, pulse: Pulse) -> Floats:
             slope += (evidence.is_played[moves] - shares) @ features
         step = np.linalg.solve(curvature, slope).astype(np.float32)
         tried = [weights + size * step for size in (1, 0.5, 0.2, 0)]
-        losses = np.array([ridge @ each**2 / 2 for each in tried])
+        losses = np.array([ridge @ (each - usual) ** 2 / 2 for each in tried])
         for moves, starts, features in _blocks(evidence, habits, pulse):
-            logits = (log_softmax(evidence.logits[moves] + features @ each, starts) for each in tried)
+            logits = (log_softmax(evidence.logits[moves] + each, starts) for each in np.array(tried) @ features.T)
             losses -= [each[evidence.is_played[moves]].sum(dtype=float) for each in logits]
         weights = tried[int(losses.argmin())]
     return weights
 
 
-def _fit(person: Person, evidence: Evidence, pulse: Pulse) -> Profile:
+def _fit(model: HumanModel, person: Person, evidence: Evidence, pulse: Pulse, trial: Profile | None) -> Profile:
     habits, counts = _count_habits(evidence, pulse)
-    weights = _regress(evidence, habits, pulse)
+    weights = _regress(evidence, habits, pulse, trial)
     slots = np.flatnonzero(np.maximum(counts[:, 0], counts[:, 1]) >= 0.05).astype(np.uint32)
     kept = np.minimum(counts[slots], 60_000).astype(np.float16)
     games = int(evidence.games[-1]) + 1
-    return Profile(
-        person.name, *person.latest(), games, slots, kept, weights[: SITUATIONS + 1], weights[SITUATIONS + 1 :]
-    )
+    habit_weights, taste, style = np.split(weights, [SITUATIONS + 1, -WIDTH])
+    return Profile(person.name, *person.latest(), games, slots, kept, habit_weights, taste, style, model.identity)
 
 
 def _hits(output: Output, logits: Floats, played: NDArray[np.uint16]) -> NDArray[np.bool_]:
@@ -151,6 +162,7 @@ def _hits(output: Output, logits: Floats, played: NDArray[np.uint16]) -> NDArray
 
 
 def _gains(
+    model: HumanModel,
     profile: Profile,
     outputs: list[tuple[Output, NDArray[np.uint16]]],
     games: NDArray[Any],
@@ -160,7 +172,9 @@ def _gains(
     hits = []
     for output, played in outputs:
         pulse()
-        hits.append([_hits(output, logits, played) for logits in (output.logits, profile.adjust(output))])
+        hits.append(
+            [_hits(output, logits, played) for logits in (output.logits, profile.adjust(output, model.identity))]
+        )
     before, after = np.concatenate(hits, axis=1)
     gains = {}
     for name, kept in (("all moves", plies >= 0), ("after the first five moves", plies >= _OPENING_PLIES)):
@@ -176,7 +190,7 @@ def _gains(
 
 def measure(model: HumanModel, profile: Profile, person: Person) -> dict[str, Gain]:
     """What any profile gains on a person's games."""
-    return _gains(profile, _outputs(model, person, slice(None), lambda _: None), person.games, person.plies)
+    return _gains(model, profile, _outputs(model, person, slice(None), lambda _: None), person.games, person.plies)
 
 
 def fit_profile(
@@ -199,10 +213,11 @@ def fit_profile(
 
     def fit(outputs: list[tuple[Output, NDArray[np.uint16]]], games: NDArray[Any], share: float) -> Profile:
         pulse = partial(progress, share)
-        return _fit(person, _evidence(outputs, games, pulse), pulse)
+        return _fit(model, person, _evidence(outputs, games, pulse), pulse, trial)
 
-    gains = {}
+    gains: dict[str, Gain] = {}
+    trial: Profile | None = None
     if earlier and later:
         trial = fit(earlier, person.games[:split], _PREDICTING)
-        gains = _gains(trial, later, person.games[split:], person.plies[split:], partial(progress, _PREDICTING))
+        gains = _gains(model, trial, later, person.games[split:], person.plies[split:], partial(progress, _PREDICTING))
     return fit(earlier + later, person.games, (1 + _PREDICTING) / 2), gains

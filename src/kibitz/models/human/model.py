@@ -1,8 +1,10 @@
 """The human model: what a player of a rating would do in a position."""
 
 import math
+import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +16,18 @@ from kibitz.errors import FormatError
 from kibitz.evaluation.nnue import net_of
 from kibitz.formats.ratings import USUAL_RATING
 from kibitz.formats.time_control import POOLS, TimeControl
-from kibitz.formats.weights import SHIPPED, load_weights
+from kibitz.formats.weights import SHIPPED, Tensors
 from kibitz.models.activations import sigmoid
 from kibitz.models.human.batch import Describer
 from kibitz.models.human.book import Entry
-from kibitz.models.human.cases import Case, Corpus
+from kibitz.models.human.cases import TIMED_PLIES, Case, Corpus
+from kibitz.models.human.file import read_model
 from kibitz.models.human.network import BLUNDER, LOSS, TIME, TIME_SPREAD, WIN, Network, Output
 from kibitz.models.human.profile import Profile
+from kibitz.models.human.searching import Seeker
 from kibitz.models.past import Past
 from kibitz.rules.conversion import decode
 
-KIND, VERSION = "human", 1
 BATCH = 256
 
 
@@ -38,6 +41,8 @@ class Setting:
     time_control: TimeControl | None = None
     clock: float | None = None
     opponent_clock: float | None = None
+    seconds: tuple[float | None, ...] = ()
+    """Spent on the last moves, the latest first."""
 
 
 @dataclass(frozen=True)
@@ -52,14 +57,10 @@ class Prediction:
     """The median time that it will take."""
     seconds_spread: float
     """The deviation of log(1 + seconds)."""
-
-
-def network_weights(tensors: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-    """From a weight file's tensors, where tables are bytes with a step for each row."""
-    weights = {name.removeprefix("model/"): each for name, each in tensors.items() if name.startswith("model/")}
-    for name in [name for name in weights if name.endswith("_table")]:
-        weights[name] = weights[name] * tensors[f"steps/{name}"].astype(np.float32)
-    return weights
+    worth: int | None = None
+    """Where it searched: the position's score for the mover, on the search's scale."""
+    scores: dict[chess.Move, int] = field(default_factory=dict)
+    """And those of the likeliest moves."""
 
 
 def prediction_of(output: Output, index: int, chess960: bool) -> Prediction:
@@ -67,7 +68,7 @@ def prediction_of(output: Output, index: int, chess960: bool) -> Prediction:
     moves, shares, outlook = output.batch.moves[own], np.exp(output.logits[own]), output.outlook[index]
     order, odds = np.argsort(-shares, kind="stable"), np.exp(outlook[WIN : LOSS + 1])
     win, draw, loss = (odds / odds.sum()).tolist()
-    return Prediction(
+    prediction = Prediction(
         {
             decode(code, chess960): share
             for code, share in zip(moves[order].tolist(), shares[order].tolist(), strict=True)
@@ -77,14 +78,21 @@ def prediction_of(output: Output, index: int, chess960: bool) -> Prediction:
         max(math.expm1(outlook[TIME]), 0.0),
         math.exp(outlook[TIME_SPREAD]),
     )
+    if not (findings := output.findings):
+        return prediction
+    own = slice(*output.chosen.starts[index : index + 2])
+    searched = zip(output.batch.moves[output.chosen.places[own]].tolist(), findings.scores[own].tolist(), strict=True)
+    scores = {decode(code, chess960): int(score) for code, score in searched if not math.isnan(score)}
+    return replace(prediction, worth=int(findings.worth[index]), scores=scores)
 
 
-def _circumstances(setting: Setting) -> tuple[float, ...]:
+def circumstances(setting: Setting) -> tuple[object, ...]:
     """The fields of a Case from `rating` on."""
     control = setting.time_control or TimeControl(math.nan)
     clocks = (math.nan if left is None else max(left, 0) for left in (setting.clock, setting.opponent_clock))
     who = setting.rating, setting.opponent or setting.rating, POOLS.index(setting.pool)
-    return *who, 0, control.base, control.increment, *clocks
+    seconds = [math.nan if spent is None else max(spent, 0) for spent in setting.seconds] + [math.nan] * TIMED_PLIES
+    return *who, 0, control.base, control.increment, *clocks, seconds[:TIMED_PLIES]
 
 
 class HumanModel:
@@ -92,35 +100,52 @@ class HumanModel:
 
     def __init__(self, path: Path | None = None) -> None:
         path = path or SHIPPED / "human.safetensors"
-        tensors, self.notes = load_weights(path, KIND, VERSION)
+        contents = read_model(path)
+        self._own_dial, self._past = contents.dial, Past()
         try:
-            self.net = net_of({name.removeprefix("net/"): each for name, each in tensors.items()}, path)
-            self._describer = Describer(self.net, [tensors["book"].view(Entry.dtype)])
-            self._network, self._past = Network(network_weights(tensors)), Past()
+            self._describer = Describer(net_of(contents.net, path), [contents.book.view(Entry.dtype)])
+            self._network = Network(contents.network)
+            self.identity = zlib.crc32(contents.network["token.weight"].tobytes())
+            """The same for weights that differ only in their dial."""
             self.run(chess.Board(), [Setting()])
         except (KeyError, ValueError) as error:
             raise FormatError(f"{path} is damaged: {error}") from None
 
-    def run_cases(self, cases: NDArray[Any], corpus: Corpus) -> Iterator[Output]:
+    @cached_property
+    def dial(self) -> Tensors:
+        """Weights that were never calibrated borrow that of the shipped ones."""
+        return self._own_dial or read_model(SHIPPED / "human.safetensors").dial
+
+    @cached_property
+    def seeker(self) -> Seeker:
+        return Seeker()
+
+    def run_lines(
+        self, cases: NDArray[Any], starts: NDArray[Any], moves: NDArray[np.uint16], *, searches: bool = False
+    ) -> Output:
+        """One batch, of cases that point into these positions and moves."""
+        batch = self._describer.batch(cases, starts, moves)
+        return self._network.run(self._describer, batch, self.seeker if searches else None)
+
+    def run_cases(self, cases: NDArray[Any], corpus: Corpus, *, searches: bool = False) -> Iterator[Output]:
         """In batches, in order."""
         for start in range(0, len(cases), BATCH):
-            yield self._network.run(
-                self._describer, self._describer.batch(cases[start : start + BATCH], corpus.starts, corpus.moves)
-            )
+            yield self.run_lines(cases[start : start + BATCH], corpus.starts, corpus.moves, searches=searches)
 
-    def run(self, board: chess.Board, settings: list[Setting]) -> Output:
+    def run(self, board: chess.Board, settings: list[Setting], *, searches: bool = False) -> Output:
         """One case for each setting, on a board that has passed `validate` and has a legal move."""
         self._past.follow(board)
         plies, cases = len(self._past.codes), np.zeros(len(settings), Case.dtype)
         for index, each in enumerate(settings):
-            cases[index] = 0, 0, plies, plies, min(board.ply(), 999), *_circumstances(each)
-        return self._network.run(
-            self._describer, self._describer.batch(cases, self._past.starts, np.array(self._past.codes, np.uint16))
-        )
+            cases[index] = 0, 0, plies, plies, min(board.ply(), 999), *circumstances(each)
+        return self.run_lines(cases, self._past.starts, np.array(self._past.codes, np.uint16), searches=searches)
 
-    def predict(self, board: chess.Board, settings: list[Setting], profile: Profile | None = None) -> list[Prediction]:
-        output = self.run(board, settings)
-        output = replace(output, logits=profile.adjust(output)) if profile else output
+    def predict(
+        self, board: chess.Board, settings: list[Setting], profile: Profile | None = None, *, searches: bool = False
+    ) -> list[Prediction]:
+        """If it `searches`, the engine looks into the candidates: a little truer, and three times as slow."""
+        output = self.run(board, settings, searches=searches)
+        output = replace(output, logits=profile.adjust(output, self.identity)) if profile else output
         return [prediction_of(output, index, board.chess960) for index in range(len(settings))]
 
     def predict_many(self, boards: Sequence[chess.Board], setting: Setting) -> Iterator[Prediction]:
@@ -131,11 +156,9 @@ class HumanModel:
             for index, board in enumerate(some):
                 self._past.follow(board)
                 plies = len(self._past.codes)
-                cases[index] = index, len(codes), plies, plies, min(board.ply(), 999), *_circumstances(setting)
+                cases[index] = index, len(codes), plies, plies, min(board.ply(), 999), *circumstances(setting)
                 starts.append(self._past.starts.tobytes())
                 codes += self._past.codes
             positions = np.frombuffer(bytearray().join(starts), self._past.starts.dtype)
-            output = self._network.run(
-                self._describer, self._describer.batch(cases, positions, np.array(codes, np.uint16))
-            )
+            output = self.run_lines(cases, positions, np.array(codes, np.uint16))
             yield from (prediction_of(output, index, board.chess960) for index, board in enumerate(some))

@@ -8,11 +8,17 @@ from numpy.typing import NDArray
 
 from kibitz.formats.weights import Tensors
 from kibitz.models.activations import Floats, relu, sigmoid
-from kibitz.models.human.batch import Batch, Describer, flat
-from kibitz.models.human.layers import CANDIDATES, HEADS, WIDTH, attend, sum_rows
+from kibitz.models.human.batch import Batch, Breadth, Candidates, Describer, flat, owners_of
+from kibitz.models.human.form import FORM_NUMBERS
+from kibitz.models.human.layers import HEADS, MOST_CANDIDATES, WIDTH, attend, sum_rows
+from kibitz.models.human.position_features import POSITION_TABLE
+from kibitz.models.human.searching import SEARCHED_NUMBERS, Findings, Seeker
+from kibitz.models.human.sight import SIGHT_NUMBERS, SIGHT_TABLE
 from kibitz.models.human.writing import UNIT
+from kibitz.native.floats import LANES
 
-FIRST_WIDTH, BLOCKS = 64, 2
+FIRST_WIDTH, PLAN_WIDTH, BLOCKS = 64, 256, 2
+BREADTH = Breadth(MOST_CANDIDATES, 5.0)
 WIN, DRAW, LOSS, BLUNDER, TIME, TIME_SPREAD = range(6)
 """The outlook's columns: logits of the mover's result and of a blunder; then, of log(1 + seconds), the mean and the
 logarithm of the deviation."""
@@ -24,6 +30,10 @@ class Output:
     logits: Floats
     """Of every move, as log-probabilities."""
     outlook: Floats
+    chosen: Candidates
+    tokens: Floats
+    """What the network made of each candidate."""
+    findings: Findings | None
 
 
 def log_softmax(logits: Floats, starts: NDArray[np.int32]) -> Floats:
@@ -38,13 +48,28 @@ def _normed(rows: Floats) -> Floats:
     return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows)[:, None] / rows.shape[1] + 1e-5))
 
 
+def _later_layers() -> Tensors:
+    """Those that weights of version 1 lack, in shapes that add nothing at little cost."""
+    shapes = {
+        "form.weight": (WIDTH, FORM_NUMBERS),
+        "plan_table": (POSITION_TABLE, LANES),
+        "plan.weight": (LANES, WIDTH),
+        "thought.weight": (1, LANES),
+        "advice.weight": (2 * FIRST_WIDTH + WIDTH, 1),
+        "sight_table": (SIGHT_TABLE, WIDTH),
+        "sight.weight": (WIDTH, SIGHT_NUMBERS),
+        "searched.weight": (WIDTH, SEARCHED_NUMBERS),
+    }
+    return {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
+
+
 class Network:
     """`weights` are named as in the trainer's module."""
 
     def __init__(self, weights: Tensors) -> None:
         self._weights = {
             name: np.ascontiguousarray(each.T if name.endswith(".weight") else each, np.float32)
-            for name, each in weights.items()
+            for name, each in (_later_layers() | weights).items()
         }
 
     def _dense(self, name: str, rows: NDArray[Any]) -> Floats:
@@ -57,35 +82,46 @@ class Network:
         sum_rows(flat(table), table.shape[1], flat(bags), len(bags), bags.shape[1], flat(sums))
         return sums
 
-    def _block(self, name: str, tokens: Floats, real: NDArray[np.int32]) -> Floats:
-        shares, mixed = np.empty((len(real), HEADS, CANDIDATES, CANDIDATES), np.float32), np.empty_like(tokens)
-        attend(flat(self._dense(f"{name}.split", _normed(tokens))), flat(real), len(real), flat(shares), flat(mixed))
+    def _block(self, name: str, tokens: Floats, starts: NDArray[np.int32]) -> Floats:
+        shares, mixed = np.empty((len(tokens), HEADS, MOST_CANDIDATES), np.float32), np.empty_like(tokens)
+        split = self._dense(f"{name}.split", _normed(tokens))
+        attend(flat(split), flat(starts), len(starts) - 1, flat(shares), flat(mixed))
         tokens = tokens + self._dense(f"{name}.merge", mixed)
         return tokens + self._dense(f"{name}.down", relu(self._dense(f"{name}.up", _normed(tokens))))
 
-    def run(self, describer: Describer, batch: Batch) -> Output:
-        count, unit = len(batch.positions), np.float32(1 / UNIT)
-        seen = relu(self._summed("position_table", batch.rows) + self._dense("position", batch.numbers * unit))
-        early, late, numbers = self._dense("early", seen), self._dense("late", seen), batch.move_numbers * unit
-        first = relu(self._dense("move", numbers) + self._summed("move_table", batch.move_rows) + early[batch.owners])
+    def _outlook(self, seen: Floats, tokens: Floats, shares: Floats, starts: NDArray[np.int32]) -> Floats:
+        risks = sigmoid(self._dense("risk", tokens)[:, 0])
+        terms = np.column_stack([tokens, risks, np.ones_like(shares), shares]) * shares[:, None]
+        sums = np.add.reduceat(terms, starts[:-1])
+        pooled, (at_risk, covered, agreement) = sums[:, :-3], sums[:, -3:].T
+        doubts = np.array([at_risk, 1 - covered, 1 - np.maximum.reduceat(shares, starts[:-1]), agreement]).T
+        summary = self._dense("summary", np.concatenate([seen, pooled, np.log(doubts + np.float32(0.01))], 1))
+        return self._dense("outlook", relu(summary))
+
+    def run(self, describer: Describer, batch: Batch, seeker: Seeker | None) -> Output:
+        unit, owners = np.float32(1 / UNIT), batch.owners
+        seen = self._summed("position_table", batch.rows) + self._dense("position", batch.numbers * unit)
+        seen = relu(seen + self._dense("form", batch.form * unit))
+        plan = relu(self._summed("plan_table", batch.rows) + self._dense("plan", seen))
+        plan = self._dense("advice", relu(self._dense("thought", plan)))
+        early, gates = self._dense("early", seen) + plan[:, :FIRST_WIDTH], 1 + plan[:, FIRST_WIDTH : 2 * FIRST_WIDTH]
+        late, numbers = self._dense("late", seen) + plan[:, 2 * FIRST_WIDTH :], batch.move_numbers * unit
+        first = self._dense("move", numbers) + self._summed("move_table", batch.move_rows)
+        first = relu(first * gates[owners] + early[owners])
         second = relu(self._dense("hidden", first))
         logits = self._dense("score", second)[:, 0]
 
-        chosen = describer.candidates(batch, logits)
+        chosen = describer.candidates(batch, logits, BREADTH)
         parts = [each[chosen.places] for each in (numbers, first, second)]
         parts += [self._summed("candidate_table", chosen.rows), chosen.numbers * (2 * unit)]
-        tokens = self._dense("token", np.concatenate(parts, 1)) + np.repeat(late, CANDIDATES, 0)
+        tokens = self._dense("token", np.concatenate(parts, 1)) + late[owners_of(chosen.starts)]
+        tokens += self._summed("sight_table", chosen.sight_rows) + self._dense("sight", chosen.sight * unit)
+        if findings := seeker.search(batch, chosen) if seeker else None:
+            tokens += self._dense("searched", findings.numbers)
         for index in range(BLOCKS):
-            tokens = self._block(f"blocks.{index}", tokens, chosen.real)
-        tokens, is_real = _normed(tokens), (np.arange(CANDIDATES) < chosen.real[:, None]).ravel()
-        logits[chosen.places[is_real]] += self._dense("rescore", tokens)[is_real, 0]
-        logits, risks = log_softmax(logits, batch.starts), self._dense("risk", tokens)[:, 0]
-
-        shares = (np.exp(logits[chosen.places]) * is_real).reshape(count, CANDIDATES)
-        pooled = np.einsum("ij,ijk->ik", shares, tokens.reshape(count, CANDIDATES, WIDTH))
-        at_risk = (shares * sigmoid(risks).reshape(count, CANDIDATES)).sum(1)
-        doubts = np.log(
-            np.stack([at_risk, 1 - shares.sum(1), 1 - shares.max(1), (shares * shares).sum(1)], 1) + np.float32(0.01)
-        )
-        outlook = self._dense("outlook", relu(self._dense("summary", np.concatenate([seen, pooled, doubts], 1))))
-        return Output(batch, logits, outlook)
+            tokens = self._block(f"blocks.{index}", tokens, chosen.starts)
+        tokens = _normed(tokens)
+        logits[chosen.places] += self._dense("rescore", tokens)[:, 0]
+        logits = log_softmax(logits, batch.starts)
+        outlook = self._outlook(seen, tokens, np.exp(logits[chosen.places]), chosen.starts)
+        return Output(batch, logits, outlook, chosen, tokens, findings)

@@ -1,7 +1,8 @@
 """One person's habits, as changes to the model's logits.
 
 Habits are kept by situation, from the exact position down to a piece and a square. In each, a move's feature is how
-much more often the person has played it than the model expected. A linear layer adds their taste in kinds of move.
+much more often the person has played it than the model expected. A linear layer adds their taste in kinds of move,
+and a vector for the model's last layer their style. That vector means nothing to other weights, which leave it out.
 """
 
 from dataclasses import dataclass
@@ -16,12 +17,14 @@ from kibitz.formats.time_control import POOLS
 from kibitz.formats.weights import load_weights, save_weights
 from kibitz.models.activations import Floats
 from kibitz.models.human.batch import Batch
+from kibitz.models.human.layers import WIDTH
 from kibitz.models.human.move_features import MOVE_NUMBERS
 from kibitz.models.human.network import Output, log_softmax
 from kibitz.models.human.writing import UNIT
 from kibitz.rules.pieces import PAWN
 
-KIND, VERSION = "profile", 1
+KIND, VERSION = "profile", 2
+"""Version 1 had no style."""
 SLOT_BITS = 24
 PRIORS = np.array([0.1, 0.3, 0.5, 0.5, 1, 1, 3, 3], np.float32)
 """For each situation, how many sightings the model's own opinion counts for."""
@@ -66,24 +69,29 @@ class Profile:
     habit_weights: Floats
     """For each situation, and then for the model's own logit."""
     taste: Floats
+    style: Floats
+    model: int
+    """The identity of the weights that `style` is for."""
 
-    def adjust(self, output: Output) -> Floats:
+    def adjust(self, output: Output, model: int) -> Floats:
         """The log-probabilities of `output`'s moves for this person."""
         slots = slots_of(output.batch)
         places = np.searchsorted(self.slots, slots).clip(max=len(self.slots) - 1)
         counts = self.counts[places].astype(np.float32) * (self.slots[places] == slots)[..., None]
         features = np.column_stack([surprises(counts[..., 0], counts[..., 1]), output.logits])
         changes = features @ self.habit_weights + output.batch.move_numbers @ (self.taste / UNIT)
+        if model == self.model:
+            changes[output.chosen.places] += output.tokens @ self.style
         return log_softmax(output.logits + changes, output.batch.starts)
 
     def save(self, path: Path) -> None:
-        tensors = {name: getattr(self, name) for name in ("slots", "counts", "habit_weights", "taste")}
+        tensors = {name: getattr(self, name) for name in ("slots", "counts", "habit_weights", "taste", "style")}
         save_weights(
             path,
             KIND,
             VERSION,
             tensors,
-            {name: str(getattr(self, name)) for name in ("name", "rating", "pool", "games")},
+            {name: str(getattr(self, name)) for name in ("name", "rating", "pool", "games", "model")},
         )
 
 
@@ -91,9 +99,14 @@ def load_profile(path: Path) -> Profile:
     """Raises FormatError."""
     tensors, notes = load_weights(path, KIND, VERSION)
     try:
-        profile = Profile(notes["name"], int(notes["rating"]), notes["pool"], int(notes["games"]), **tensors)
-        shapes = profile.counts.shape, profile.habit_weights.shape, profile.taste.shape
-        if shapes != ((len(profile.slots), 2), (SITUATIONS + 1,), (MOVE_NUMBERS,)) or profile.pool not in POOLS:
+        rating, games, model = int(notes["rating"]), int(notes["games"]), int(notes.get("model", 0))
+        tensors.setdefault("style", np.zeros(WIDTH, np.float32))
+        profile = Profile(notes["name"], rating, notes["pool"], games, model=model, **tensors)
+        shapes = profile.counts.shape, profile.habit_weights.shape, profile.taste.shape, profile.style.shape
+        if (
+            shapes != ((len(profile.slots), 2), (SITUATIONS + 1,), (MOVE_NUMBERS,), (WIDTH,))
+            or profile.pool not in POOLS
+        ):
             raise ValueError
         if not len(profile.slots) or not all(np.isfinite(each).all() for each in tensors.values()):
             raise ValueError

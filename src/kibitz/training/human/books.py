@@ -40,9 +40,9 @@ def _entries(names: NDArray[np.uint64], counts: NDArray[Any]) -> NDArray[Any]:
 
 
 def make_books(corpus: Corpus, chosen: NDArray[np.bool_]) -> list[NDArray[Any]]:
-    """From the `chosen` games: a book without each fold, and then the whole one. Each account counts once."""
+    """From the `chosen` games' sides: a book without each fold, and then the whole one. Each account counts once."""
     games, plies = corpus.all_cases()
-    early = (plies < PLIES) & chosen[games]
+    early = plies < PLIES
     games, plies = games[early], plies[early].astype(np.int64)
     names, origins = np.zeros(len(games), np.uint64), corpus.games["start"][games].astype(np.int64)
     _name_moves(
@@ -53,7 +53,9 @@ def make_books(corpus: Corpus, chosen: NDArray[np.bool_]) -> list[NDArray[Any]]:
         len(games),
         as_array(names),
     )
-    names, entries, times = np.unique(names, return_inverse=True, return_counts=True)
+    is_chosen = chosen[games, corpus.sides(games, plies)]
+    games, plies = games[is_chosen], plies[is_chosen]
+    names, entries, times = np.unique(names[is_chosen], return_inverse=True, return_counts=True)
     is_repeated, accounts = times[entries] > 1, corpus.games["accounts"][games, corpus.sides(games, plies)]
     is_fide = corpus.games["pool"][games] == POOLS.index("fide")
     votes = np.unique(((2 * entries + is_fide) << 32 | accounts)[is_repeated])

@@ -7,15 +7,18 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from kibitz.models.human.layers import CANDIDATES, HEADS, SHARPNESS, TOKEN, WIDTH, attend, blend, sum_rows
+from kibitz.models.human.layers import HEADS, MOST_CANDIDATES, SHARPNESS, TOKEN, WIDTH, attend, blend, sum_rows
 from kibitz.native import F32, I32, Array, Struct, as_array, inline, kernel, shifted
 from kibitz.native.floats import LANES, add_scaled, dot, single
+
+_SHARES = HEADS * MOST_CANDIDATES
+"""Of attention, for each candidate."""
 
 
 class Grid(Struct):
     """A number for each pair of candidates."""
 
-    cells: Annotated[Array[F32], CANDIDATES * CANDIDATES]
+    cells: Annotated[Array[F32], MOST_CANDIDATES**2]
 
 
 @kernel
@@ -31,32 +34,34 @@ def spread_rows(table: Array[F32], width: int, bags: Array[I32], count: int, siz
 
 
 @inline
-def _match_slopes(values: Array[F32], weights: Array[F32], slopes: Array[F32], matches: Array[F32]) -> None:
+def _match_slopes(values: Array[F32], weights: Array[F32], slopes: Array[F32], size: int, matches: Array[F32]) -> None:
     """Carry the slopes of one head's output back through its softmax."""
-    for candidate in range(CANDIDATES):
-        row, mean = candidate * CANDIDATES, single(0)
-        for other in range(CANDIDATES):
-            matches[row + other] = dot(shifted(slopes, candidate * WIDTH), shifted(values, other * TOKEN))
-            mean += weights[row + other] * matches[row + other]
-        for other in range(CANDIDATES):
-            matches[row + other] = weights[row + other] * (matches[row + other] - mean) * single(SHARPNESS)
+    for candidate in range(size):
+        shares, row, mean = shifted(weights, candidate * _SHARES), shifted(matches, candidate * size), single(0)
+        for other in range(size):
+            row[other] = dot(shifted(slopes, candidate * WIDTH), shifted(values, other * TOKEN))
+            mean += shares[other] * row[other]
+        for other in range(size):
+            row[other] = shares[other] * (row[other] - mean) * single(SHARPNESS)
 
 
 @kernel
-def attend_backwards(tokens: Array[F32], weights: Array[F32], count: int, slopes: Array[F32], out: Array[F32]) -> None:
+def attend_backwards(
+    tokens: Array[F32], weights: Array[F32], starts: Array[I32], count: int, slopes: Array[F32], out: Array[F32]
+) -> None:
     """From the slopes of attend's output, those of its queries, keys and values."""
     matches = Grid().cells
     for position in range(count):
+        first, size = starts[position], starts[position + 1] - starts[position]
         for head in range(HEADS):
-            start = position * CANDIDATES * TOKEN + head * LANES
-            shares = shifted(weights, (position * HEADS + head) * CANDIDATES * CANDIDATES)
-            incoming = shifted(slopes, position * CANDIDATES * WIDTH + head * LANES)
-            _match_slopes(shifted(tokens, start + 2 * WIDTH), shares, incoming, matches)
-            for candidate in range(CANDIDATES):
-                target = shifted(out, start + candidate * TOKEN)
-                blend(target, shifted(tokens, start + WIDTH), TOKEN, shifted(matches, candidate * CANDIDATES), 1)
-                blend(shifted(target, WIDTH), shifted(tokens, start), TOKEN, shifted(matches, candidate), CANDIDATES)
-                blend(shifted(target, 2 * WIDTH), incoming, WIDTH, shifted(shares, candidate), CANDIDATES)
+            start, incoming = first * TOKEN + head * LANES, shifted(slopes, first * WIDTH + head * LANES)
+            shares = shifted(weights, first * _SHARES + head * MOST_CANDIDATES)
+            _match_slopes(shifted(tokens, start + 2 * WIDTH), shares, incoming, size, matches)
+            for own in range(size):
+                target = shifted(out, start + own * TOKEN)
+                blend(target, shifted(tokens, start + WIDTH), TOKEN, shifted(matches, own * size), 1, size)
+                blend(shifted(target, WIDTH), shifted(tokens, start), TOKEN, shifted(matches, own), size, size)
+                blend(shifted(target, 2 * WIDTH), incoming, WIDTH, shifted(shares, own), _SHARES, size)
 
 
 def flat(tensor: Tensor) -> Array[F32]:
@@ -84,16 +89,18 @@ class _SumRows(torch.autograd.Function):
 
 class _Attention(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, tokens: Tensor, real: NDArray[np.int32]) -> Tensor:
-        ctx.tokens, ctx.weights = tokens.float(), torch.empty(len(real), HEADS, CANDIDATES, CANDIDATES)
+    def forward(ctx: Any, tokens: Tensor, starts: NDArray[np.int32]) -> Tensor:
+        ctx.tokens, ctx.weights, ctx.starts = tokens.float(), torch.empty(len(tokens), _SHARES), starts
         mixed = torch.empty(len(tokens), WIDTH)
-        attend(flat(ctx.tokens), as_array(real), len(real), flat(ctx.weights), flat(mixed))
+        attend(flat(ctx.tokens), as_array(starts), len(starts) - 1, flat(ctx.weights), flat(mixed))
         return mixed.to(tokens.dtype)
 
     @staticmethod
     def backward(ctx: Any, *slopes: Tensor) -> tuple[Tensor, None]:
-        out = torch.empty_like(ctx.tokens)
-        attend_backwards(flat(ctx.tokens), flat(ctx.weights), len(ctx.weights), flat(slopes[0]), flat(out))
+        out, starts = torch.empty_like(ctx.tokens), ctx.starts
+        attend_backwards(
+            flat(ctx.tokens), flat(ctx.weights), as_array(starts), len(starts) - 1, flat(slopes[0]), flat(out)
+        )
         return out, None
 
 
@@ -102,9 +109,9 @@ def summed(table: Tensor, bags: NDArray[np.int32]) -> Tensor:
     return torch.as_tensor(_SumRows.apply(table, bags))  # type: ignore[no-untyped-call]
 
 
-def attention(tokens: Tensor, real: NDArray[np.int32]) -> Tensor:
-    """Mix each position's candidates, of which the first `real` count."""
-    return torch.as_tensor(_Attention.apply(tokens, real))  # type: ignore[no-untyped-call]
+def attention(tokens: Tensor, starts: NDArray[np.int32]) -> Tensor:
+    """Mix each position's candidates."""
+    return torch.as_tensor(_Attention.apply(tokens, starts))  # type: ignore[no-untyped-call]
 
 
 def normed(rows: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """The human model's network in PyTorch. `kibitz.models.human.network` is the same in NumPy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,15 +8,39 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from kibitz.models.human.batch import Batch, Describer
-from kibitz.models.human.layers import CANDIDATES, TOKEN, WIDTH
+from kibitz.models.activations import Floats
+from kibitz.models.human.batch import Batch, Candidates, owners_of
+from kibitz.models.human.candidates import CANDIDATE_NUMBERS, CANDIDATE_TABLE
+from kibitz.models.human.form import FORM_NUMBERS
+from kibitz.models.human.layers import TOKEN, WIDTH
 from kibitz.models.human.move_features import MOVE_NUMBERS, MOVE_TABLE
-from kibitz.models.human.network import BLOCKS, FIRST_WIDTH, TIME, TIME_SPREAD
-from kibitz.models.human.position_features import CANDIDATE_NUMBERS, CANDIDATE_TABLE, POSITION_NUMBERS, POSITION_TABLE
+from kibitz.models.human.network import BLOCKS, FIRST_WIDTH, PLAN_WIDTH, TIME, TIME_SPREAD
+from kibitz.models.human.position_features import POSITION_NUMBERS, POSITION_TABLE
+from kibitz.models.human.searching import SEARCHED_NUMBERS
+from kibitz.models.human.sight import SIGHT_NUMBERS, SIGHT_TABLE
 from kibitz.models.human.writing import UNIT
 from kibitz.native.floats import LANES
 from kibitz.training.human.layers import attention, normed, summed
 from kibitz.training.optimisers import REAL
+
+Chooser = Callable[[Floats], tuple[Candidates, Floats | None]]
+"""From the first stage's logits: the candidates, and the numbers from any search of them."""
+
+
+@dataclass(frozen=True)
+class Stages:
+    """The logits of every move by the first stage, and the second's changes to those of the candidates."""
+
+    logits: Tensor
+    changes: Tensor
+    cases: Tensor
+    places: Tensor
+
+    def log_shares(self) -> tuple[Tensor, Tensor]:
+        """After each stage."""
+        return _log_softmax(self.logits, self.cases), _log_softmax(
+            self.logits.index_add(0, self.places, self.changes), self.cases
+        )
 
 
 @dataclass(frozen=True)
@@ -24,16 +49,26 @@ class Verdicts:
 
     first: Tensor
     final: Tensor
-    places: NDArray[np.int32]
     risks: Tensor
     outlook: Tensor
+    stages: Stages
+    hidden: tuple[Tensor, Tensor]
+    """Each stage's last layer."""
+
+
+def silent(inputs: int, outputs: int) -> nn.Linear:
+    """A layer that adds nothing until it has learnt, so that weights from before it can be gone on from."""
+    layer = nn.Linear(inputs, outputs, bias=False)
+    nn.init.zeros_(layer.weight)
+    return layer
 
 
 def _table(rows: int, width: int, scale: float) -> nn.Parameter:
     return nn.Parameter(torch.randn(rows, width) * scale)
 
 
-def _log_softmax(logits: Tensor, owners: Tensor, count: int) -> Tensor:
+def _log_softmax(logits: Tensor, owners: Tensor) -> Tensor:
+    count = int(owners[-1]) + 1
     lowered = logits - torch.zeros(count).scatter_reduce(0, owners, logits.detach(), "amax", include_self=False)[owners]
     return lowered - torch.zeros(count).index_add(0, owners, lowered.exp()).log().index_select(0, owners)
 
@@ -48,8 +83,8 @@ class Block(nn.Module):
         self.split, self.merge = nn.Linear(WIDTH, TOKEN, bias=False), nn.Linear(WIDTH, WIDTH, bias=False)
         self.up, self.down = nn.Linear(WIDTH, 2 * WIDTH), nn.Linear(2 * WIDTH, WIDTH, bias=False)
 
-    def forward(self, tokens: Tensor, real: NDArray[np.int32]) -> Tensor:
-        tokens = tokens + self.merge(attention(self.split(normed(tokens)), real))
+    def forward(self, tokens: Tensor, starts: NDArray[np.int32]) -> Tensor:
+        tokens = tokens + self.merge(attention(self.split(normed(tokens)), starts))
         return torch.add(tokens, self.down(self.up(normed(tokens)).relu_()))
 
 
@@ -73,38 +108,71 @@ class Module(nn.Module):
         self.summary, self.outlook = nn.Linear(2 * WIDTH + 4, WIDTH), nn.Linear(WIDTH, TIME_SPREAD + 1)
         nn.init.zeros_(self.rescore.weight)
         self.outlook.bias.data[TIME] = 1.5
+        self.form, self.searched = silent(FORM_NUMBERS, WIDTH), silent(SEARCHED_NUMBERS, WIDTH)
+        self.sight, self.sight_table = silent(SIGHT_NUMBERS, WIDTH), _table(SIGHT_TABLE, WIDTH, 0)
+        self.plan_table, self.plan = _table(POSITION_TABLE, PLAN_WIDTH, 0.03), nn.Linear(WIDTH, PLAN_WIDTH)
+        self.thought, self.advice = nn.Linear(PLAN_WIDTH, WIDTH), silent(WIDTH, 2 * FIRST_WIDTH + WIDTH)
 
-    def forward(self, describer: Describer, batch: Batch, regulars: NDArray[np.int32]) -> Verdicts:
+    def _outlook(
+        self, seen: Tensor, tokens: Tensor, shares: Tensor, risks: Tensor, starts: NDArray[np.int32]
+    ) -> Tensor:
+        cases, count = torch.from_numpy(owners_of(starts)).long(), len(seen)
+        pooled = torch.zeros(count, WIDTH).index_add(0, cases, shares[:, None] * tokens)
+        terms = torch.stack([risks.sigmoid(), torch.ones_like(shares), shares])
+        at_risk, covered, agreement = torch.zeros(3, count).index_add(1, cases, shares * terms)
+        likeliest = torch.zeros(count).scatter_reduce(0, cases, shares, "amax")
+        doubts = (torch.stack([at_risk, 1 - covered, 1 - likeliest, agreement], 1) + 0.01).log()
+        summary = self.summary(torch.cat([seen, pooled.to(seen.dtype), doubts.to(seen.dtype)], 1))
+        return torch.as_tensor(self.outlook(summary.relu_()).float())
+
+    def forward(self, batch: Batch, choose: Chooser, regulars: NDArray[np.int32]) -> Verdicts:
         """`regulars` holds each mover's row among the habits, or -1."""
-        count, owners = len(batch.positions), batch.owners
-        habits, numbers = summed(self.habits, regulars[:, None]), _real(batch.move_numbers, 1 / UNIT)
-        seen = (
-            summed(self.position_table, batch.rows) + self.position(_real(batch.numbers, 1 / UNIT)) + habits
-        ).relu_()
-        early = summed(self.early(seen), owners[:, None])
-        first = (self.move(numbers) + summed(self.move_table, batch.move_rows) + early).relu_()
+        owners, habits = batch.owners[:, None], summed(self.habits, regulars[:, None])
+        seen = summed(self.position_table, batch.rows) + self.position(_real(batch.numbers, 1 / UNIT))
+        seen = (seen + self.form(_real(batch.form, 1 / UNIT)) + habits).relu_()
+        plan = self.thought((summed(self.plan_table, batch.rows) + self.plan(seen)).relu_()).relu_()
+        early, gates, late = self.advice(plan).split([FIRST_WIDTH, FIRST_WIDTH, WIDTH], 1)
+        numbers = _real(batch.move_numbers, 1 / UNIT)
+        first = self.move(numbers) + summed(self.move_table, batch.move_rows)
+        first = torch.addcmul(summed(early + self.early(seen), owners), first, summed(1 + gates, owners)).relu_()
         second = self.hidden(first).relu_()
         logits = self.score(second)[:, 0].float()
 
-        chosen = describer.candidates(batch, logits.detach().numpy())
-        places, cases = torch.from_numpy(chosen.places).long(), torch.from_numpy(owners).long()
+        chosen, searched = choose(logits.detach().numpy())
+        places = torch.from_numpy(chosen.places).long()
         parts = [each.index_select(0, places) for each in (numbers, first, second)]
         parts += [summed(self.candidate_table, chosen.rows), _real(chosen.numbers, 2 / UNIT)]
-        tokens = (
-            self.token(torch.cat(parts, 1)).view(count, CANDIDATES, WIDTH) + (self.late(seen) + habits)[:, None]
-        ).flatten(0, 1)
+        tokens = self.token(torch.cat(parts, 1)) + summed(late + self.late(seen) + habits, owners[chosen.places])
+        tokens = tokens + summed(self.sight_table, chosen.sight_rows) + self.sight(_real(chosen.sight, 1 / UNIT))
+        if searched is not None:
+            tokens = tokens + self.searched(torch.from_numpy(searched))
         for block in self.blocks:
-            tokens = block(tokens, chosen.real)
-        tokens, is_real = normed(tokens), torch.from_numpy(np.arange(CANDIDATES) < chosen.real[:, None]).flatten()
+            tokens = block(tokens, chosen.starts)
+        tokens = normed(tokens)
         both = nn.functional.linear(tokens, torch.cat([self.rescore.weight, self.risk.weight])).float()
         changes, risks = (both + torch.cat([self.rescore.bias, self.risk.bias])).unbind(1)
-        final = _log_softmax(logits.index_add(0, places, changes * is_real), cases, count)
+        stages = Stages(logits, changes, torch.from_numpy(owners[:, 0]).long(), places)
+        early_shares, final = stages.log_shares()
+        outlook = self._outlook(seen, tokens, final.detach()[places].exp(), risks, chosen.starts)
+        return Verdicts(early_shares, final, risks, outlook, stages, (second, tokens))
 
-        shares = (final.detach()[places].exp() * is_real).view(count, CANDIDATES)
-        pooled = (shares.to(tokens.dtype)[:, :, None] * tokens.view(count, CANDIDATES, WIDTH)).sum(1)
-        at_risk = (shares * risks.sigmoid().view(count, CANDIDATES)).sum(1)
-        doubts = (
-            torch.stack([at_risk, 1 - shares.sum(1), 1 - shares.amax(1), (shares * shares).sum(1)], 1) + 0.01
-        ).log()
-        outlook = self.outlook(self.summary(torch.cat([seen, pooled.to(seen.dtype), doubts.to(seen.dtype)], 1)).relu_())
-        return Verdicts(_log_softmax(logits, cases, count), final, chosen.places, risks, outlook.float())
+
+class Mimic(nn.Module):
+    """How a teacher differs from people.
+
+    Maia overlooks tactics that the model sees and people see too. Without this branch to take up such faults, they
+    are the first thing that the model learns from it, and it gets worse.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.first = nn.Sequential(nn.Linear(FIRST_WIDTH, LANES), nn.ReLU(True), silent(LANES, 1))
+        self.second = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.ReLU(True), silent(WIDTH, 1))
+
+    def forward(self, verdicts: Verdicts, is_alone: bool) -> tuple[Tensor, Tensor]:
+        """The teacher's log-probabilities as each stage expects them. If it `is_alone`, the model learns nothing."""
+        stages = verdicts.stages
+        inputs = stages.logits, stages.changes, *verdicts.hidden
+        logits, changes, second, tokens = (each.detach() if is_alone else each for each in inputs)
+        logits, changes = logits + self.first(second)[:, 0].float(), changes + self.second(tokens)[:, 0].float()
+        return Stages(logits, changes, stages.cases, stages.places).log_shares()

@@ -5,33 +5,42 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from kibitz.errors import FormatError
 from kibitz.evaluation import nnue
-from kibitz.formats.weights import Tensors, load_weights, save_weights
-from kibitz.models.human import model, network
-from kibitz.models.human.batch import Batch, Describer
-from kibitz.models.human.cases import BLUNDER, UNKNOWN, Corpus
-from kibitz.models.human.layers import CANDIDATES
+from kibitz.formats.weights import Tensors, load_weights
+from kibitz.models.activations import Floats
+from kibitz.models.human.batch import Batch, Breadth, Candidates, Describer
+from kibitz.models.human.cases import Corpus
+from kibitz.models.human.file import Contents, read_model, write_model
+from kibitz.models.human.network import BREADTH
+from kibitz.models.human.searching import Seeker
 from kibitz.training.checkpoint import Checkpoint
 from kibitz.training.human.books import FOLDS
 from kibitz.training.human.lessons import Lesson, Syllabus
-from kibitz.training.human.module import Module, Verdicts
+from kibitz.training.human.losses import people_loss, teacher_loss
+from kibitz.training.human.module import Mimic, Module, Verdicts
+from kibitz.training.human.teacher import Teacher, shares_of
 from kibitz.training.optimisers import Optimiser, annealed, autocast
 
 PART, PARTS = 256, 4
 """A batch is worked in parts that fit the processor's cache."""
-VALIDATED = 20_000
-FIRST_STAGE, RESULT, RISK, BLUNDERING, TIMING = 0.3, 0.1, 0.3, 0.3, 0.15
-"""The weights of the other losses, beside that of the move."""
+VALIDATED = 10_000
+QUICK = Breadth(BREADTH.most, 3.6)
+"""The rare candidates teach little for what they cost."""
+SEARCHING_FROM, SEARCHED_EVERY = 0.3, 6
+"""From this share of a run on, the engine searches the candidates in one part of so many."""
+TEACHING = 2.5, 1.0
+"""The weight of a teacher's loss beside that of people, at the start of a run and at its end."""
+MIMIC_RATE, MIMIC_ALONE = 0.005, 50
+"""The mimic is not saved. For so many batches of each sitting, it alone learns from the teacher."""
 
 
 @dataclass(frozen=True)
@@ -42,35 +51,15 @@ class Recipe:
     seed: int = 0
     start: Path | None = None
     """Weights to go on from, in place of random ones."""
-
-
-def _side_losses(verdicts: Verdicts, lesson: Lesson, played: NDArray[np.intp]) -> Tensor:
-    """Each is summed over the cases that have its label."""
-    outlook, results = verdicts.outlook, torch.from_numpy(lesson.results).long()
-    loss = RESULT * cross_entropy(
-        outlook[:, network.WIN : network.LOSS + 1], results, ignore_index=UNKNOWN, reduction="sum"
-    )
-    is_judged, blunders = ~np.isnan(lesson.chances_lost), torch.from_numpy(lesson.chances_lost >= BLUNDER).float()
-    is_chosen = (verdicts.places.reshape(-1, CANDIDATES) == played[:, None]) & is_judged[:, None]
-    is_chosen[:, 1:] &= ~is_chosen[:, :-1]  # where moves are few, the last stands several times
-    risks, chosen = verdicts.risks.view(-1, CANDIDATES), torch.from_numpy(is_chosen).float()
-    loss += RISK * binary_cross_entropy_with_logits(risks, blunders[:, None].expand_as(risks), chosen, reduction="sum")
-    judged = torch.from_numpy(is_judged).float()
-    loss += BLUNDERING * binary_cross_entropy_with_logits(
-        outlook[:, network.BLUNDER], blunders, judged, reduction="sum"
-    )
-    is_timed, spent = (
-        torch.from_numpy(~np.isnan(lesson.seconds)),
-        torch.from_numpy(np.log1p(np.nan_to_num(lesson.seconds))),
-    )
-    spread = outlook[:, network.TIME_SPREAD].clamp(min=-2)
-    return loss + TIMING * (is_timed * (spread + ((spent - outlook[:, network.TIME]) / spread.exp()) ** 2 / 2)).sum()
+    teacher: Path | None = None
+    """A folder of Maia's nets."""
+    most_games: int | None = None
+    """The moves of accounts with more are left out."""
 
 
 def _net_in(path: Path) -> Tensors:
     with suppress(FormatError):
-        tensors, _ = load_weights(path, model.KIND, model.VERSION)
-        return {name.removeprefix("net/"): each for name, each in tensors.items() if name.startswith("net/")}
+        return read_model(path).net
     return load_weights(path, nnue.KIND, nnue.VERSION)[0]
 
 
@@ -85,25 +74,30 @@ class Trainer:
             raise FormatError("no game has both players' ratings")
         torch.manual_seed(recipe.seed)
         torch.set_flush_denormal(True)
-        self._recipe, self._syllabus = recipe, Syllabus(corpus, recipe.seed)
-        self._net = _net_in(net)
-        self.describer = Describer(nnue.net_of(self._net, net), self._syllabus.books)
-        self.module = Module(len(self._syllabus.regulars))
+        self._teacher = Teacher(recipe.teacher) if recipe.teacher else None
+        self._recipe, self._syllabus = recipe, Syllabus(corpus, recipe.seed, recipe.most_games)
+        self._net, self._dial = _net_in(net), Tensors()
+        self._describer, self._seeker = Describer(nnue.net_of(self._net, net), self._syllabus.books), Seeker()
+        self.module, self._mimic = Module(len(self._syllabus.regulars)), Mimic()
         self._optimiser = Optimiser(self.module, recipe.rate, recipe.decay)
-        digest = hashlib.sha256(self._net["rows"].tobytes()).hexdigest()[:8]
-        earlier = self._start_from(recipe.start) if recipe.start else None
-        self._identity = {**asdict(recipe), "start": earlier, "games": len(corpus.games), "net": digest}
-        self._checkpoint = Checkpoint(checkpoint, "human", self._identity, self.module, self._optimiser)
+        self._mimic_optimiser = Optimiser(self._mimic, MIMIC_RATE, 0)
+        self._identity = asdict(recipe) | {
+            "start": self._start_from(recipe.start) if recipe.start else None,
+            "teacher": self._teacher and [f"maia-{rating}" for rating in self._teacher.ratings],
+            "games": len(corpus.games),
+            "net": hashlib.sha256(self._net["rows"].tobytes()).hexdigest()[:8],
+        }
+        self._checkpoint = Checkpoint(checkpoint, "human", self._identity, self.module, self._optimiser, True)
         self.seen = int((self._checkpoint.resume() or {}).get("seen", 0))
         self._validation = [each[:VALIDATED] for each in self._syllabus.draw(0, validation=True)]
 
     def _start_from(self, path: Path) -> dict[str, Any]:
         """Returns how those weights were made."""
-        tensors, notes = load_weights(path, model.KIND, model.VERSION)
+        contents = read_model(path)
+        self._dial = contents.dial
         try:
-            weights = {name: torch.tensor(each) for name, each in model.network_weights(tensors).items()}
-            self.module.load_state_dict(weights | {"habits": self.module.habits})
-            return {**json.loads(notes["recipe"]), "seen": int(notes["seen"])}
+            self.module.load_state_dict({name: torch.tensor(each) for name, each in contents.network.items()}, False)
+            return {**json.loads(contents.notes["recipe"]), "seen": int(contents.notes["seen"])}
         except (KeyError, RuntimeError, ValueError):
             raise FormatError(f"{path} is damaged") from None
 
@@ -116,30 +110,57 @@ class Trainer:
             yield from ((games[start : start + PART], plies[start : start + PART]) for start in starts[skipped:])
             skipped, number = max(skipped - len(starts), 0), number + 1
 
-    def _run(self, lesson: Lesson) -> tuple[Batch, Verdicts, NDArray[np.intp]]:
+    def _run(self, lesson: Lesson, breadth: Breadth, *, searches: bool = False) -> tuple[Batch, Verdicts]:
         corpus = self._syllabus.corpus
-        batch = self.describer.batch(lesson.cases, corpus.starts, corpus.moves)
+        batch = self._describer.batch(lesson.cases, corpus.starts, corpus.moves)
+
+        def choose(logits: Floats) -> tuple[Candidates, Floats | None]:
+            chosen = self._describer.candidates(batch, logits, breadth)
+            return chosen, self._seeker.search(batch, chosen).numbers if searches else None
+
         with autocast():
-            return batch, self.module(self.describer, batch, lesson.regulars), batch.places(lesson.played)
+            return batch, self.module(batch, choose, lesson.regulars)
+
+    def _taught(self, lessons: list[Lesson]) -> list[Floats]:
+        """The teacher's logits for each lesson. It is asked once, so that each of its nets gets a batch."""
+        if not self._teacher:
+            return []
+        logits = self._teacher.logits(self._syllabus.corpus, np.concatenate([each.cases for each in lessons]))
+        return np.split(logits, np.cumsum([len(each.cases) for each in lessons[:-1]]))
+
+    def _learn(self, lessons: list[Lesson], is_mimic_alone: bool) -> float:
+        """Gather one batch's gradients, and return its log-loss."""
+        done, total = self.seen / self._recipe.positions, 0.0
+        # The teacher knows nothing of what a search finds, so the part that is searched goes without it.
+        searches = done >= SEARCHING_FROM and self.seen // PART % SEARCHED_EVERY < PARTS
+        taught = self._taught(lessons[: PARTS - searches])
+        for index, lesson in enumerate(lessons):
+            is_searched = searches and index == PARTS - 1
+            batch, verdicts = self._run(lesson, BREADTH if is_searched else QUICK, searches=is_searched)
+            played = batch.places(lesson.played)
+            loss = people_loss(verdicts, lesson, played)
+            if index < len(taught):
+                first, final = self._mimic(verdicts, is_mimic_alone)
+                weight = float(np.interp(done, (0, 1), TEACHING))
+                loss = loss + weight * teacher_loss(first, final, shares_of(taught[index], batch))
+            torch.autograd.backward(loss / (PART * PARTS))
+            if is_mimic_alone:
+                self._mimic_optimiser.step()
+            total -= verdicts.final[torch.from_numpy(played)].mean().item() / PARTS
+        return total
 
     def train(self) -> Iterator[float]:
         """Yields each batch's log-loss."""
-        parts = self._passes()
-        while self.seen < self._recipe.positions:
-            dice, total = np.random.default_rng([self._recipe.seed, self.seen]), 0.0
-            for _ in range(PARTS):
-                lesson = self._syllabus.lesson(*next(parts), dice)
-                _, verdicts, played = self._run(lesson)
-                final, first = (-each[torch.from_numpy(played)].sum() for each in (verdicts.final, verdicts.first))
-                torch.autograd.backward(
-                    (final + FIRST_STAGE * first + _side_losses(verdicts, lesson, played)) / (PART * PARTS)
-                )
-                total += final.item() / len(played) / PARTS
+        parts, first, positions = self._passes(), self.seen, self._recipe.positions
+        while self.seen < positions:
+            dice = np.random.default_rng([self._recipe.seed, self.seen])
+            lessons = [self._syllabus.lesson(*part, dice) for part in islice(parts, PARTS)]
+            loss = self._learn(lessons, self.seen < first + MIMIC_ALONE * PART * PARTS)
             self.seen += PART * PARTS
-            self._optimiser.step(
-                annealed(self.seen / (self._recipe.positions + PART * PARTS), min(0.1, 60_000 / self._recipe.positions))
-            )
-            yield total
+            share = annealed(self.seen / (positions + PART * PARTS), min(0.1, 100_000 / positions))
+            self._optimiser.step(share)
+            self._mimic_optimiser.step(share)
+            yield loss
 
     def save(self) -> None:
         self._checkpoint.save({"seen": self.seen})
@@ -149,26 +170,14 @@ class Trainer:
         """Top-1 and log-loss on the held-out games, if there are any."""
         (games, plies), hits, loss = self._validation, 0, 0.0
         for start in range(0, len(games), PART):
-            batch, verdicts, played = self._run(
-                self._syllabus.lesson(games[start : start + PART], plies[start : start + PART], None)
-            )
-            logits = verdicts.final.numpy()
+            lesson = self._syllabus.lesson(games[start : start + PART], plies[start : start + PART], None)
+            batch, verdicts = self._run(lesson, BREADTH)
+            logits, played = verdicts.final.numpy(), batch.places(lesson.played)
             hits += int((logits[played] == np.maximum.reduceat(logits, batch.starts[:-1])).sum())
             loss -= float(logits[played].sum())
         return (hits / len(games), loss / len(games)) if len(games) else None
 
     def export(self, path: Path) -> None:
-        """Tables are stored as bytes, with a step for each row."""
-        tensors = {f"net/{name}": each for name, each in self._net.items()} | {
-            "book": self._syllabus.books[FOLDS].view(np.uint8)
-        }
-        for name, weight in self.module.state_dict().items():
-            if name.endswith("_table"):
-                steps = (weight.abs().amax(1, keepdim=True) / 127).clamp(min=1e-4).half()
-                tensors[f"model/{name}"] = (weight / steps).round().clamp(-127, 127).to(torch.int8).numpy()
-                tensors[f"steps/{name}"] = steps.numpy()
-            elif name != "habits":
-                tensors[f"model/{name}"] = weight.half().numpy()
-        save_weights(
-            path, model.KIND, model.VERSION, tensors, {"recipe": json.dumps(self._identity), "seen": str(self.seen)}
-        )
+        network = {name: each.numpy() for name, each in self.module.state_dict().items() if name != "habits"}
+        notes = {"recipe": json.dumps(self._identity), "seen": str(self.seen)}
+        write_model(path, Contents(network, self._net, self._syllabus.books[FOLDS].view(np.uint8), notes, self._dial))
