@@ -151,3 +151,23 @@ def test_a_style_counts_only_with_the_weights_that_it_was_fitted_for(flank_playe
     output, plain = model.run(chess.Board(HANGING_QUEEN), [Setting()]), replace(profile, style=0 * profile.style)
     assert not np.allclose(profile.adjust(output, model.identity), plain.adjust(output, model.identity))
     assert np.allclose(profile.adjust(output, model.identity + 1), plain.adjust(output, model.identity))
+
+
+@pytest.mark.parametrize(("spec", "seconds"), [("human,humantime=true", (7, 32, 5, 12)), ("human", ())])
+def test_one_who_takes_its_time_is_told_how_long_the_last_moves_took(spec, seconds, monkeypatch):
+    predict, asked, board, control = HumanModel.predict, [], chess.Board(), Control()
+    control.wait = lambda _: None
+
+    def watched(model, board, settings, *others, **options):
+        asked.extend(settings)
+        return predict(model, board, settings, *others, **options)
+
+    monkeypatch.setattr(HumanModel, "predict", watched)
+    with make_player(spec) as player:
+        for clocks, moves in (((300, 300), "e4 e5"), ((290, 297), "Nf3 Nc6"), ((260, 292), "")):
+            player.play(
+                board, None, Context(time_control="300+2", clock=clocks[0], opponent_clock=clocks[1]), control=control
+            )
+            for san in moves.split():
+                board.push_san(san)
+    assert asked[-1].seconds == seconds

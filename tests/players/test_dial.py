@@ -38,9 +38,9 @@ def test_how_often_each_move_is_played(notch, shares):
 
 
 @pytest.mark.parametrize("seconds", [300, 600])
-def test_the_shipped_dial_gives_away_less_at_each_step(model, seconds):
+def test_the_shipped_dial_makes_fewer_gross_blunders_at_each_step(model, seconds):
     notches = [notch_for(model.dial, rating, TimeControl(seconds)) for rating in range(800, 2401, 400)]
-    assert (np.diff([weigh(PEOPLE, LOST, notch) @ LOST for notch in notches]) < 0).all()
+    assert (np.diff([weigh(PEOPLE, LOST, notch)[-1] for notch in notches]) < 0).all()
 
 
 def test_a_speed_between_the_two_tables_has_some_of_each():

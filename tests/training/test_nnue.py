@@ -10,10 +10,10 @@ from kibitz.apps.cli.commands.train.nnue import app
 from kibitz.errors import CheckpointError
 from kibitz.evaluation.classical import load_terms
 from kibitz.evaluation.evaluator import Evaluator
-from kibitz.evaluation.nnue import load_net
+from kibitz.evaluation.nnue import load_net, net_of
 from kibitz.formats.pgn.reading import read_games
-from kibitz.formats.weights import save_weights
-from kibitz.models.human.model import HumanModel
+from kibitz.formats.weights import SHIPPED, save_weights
+from kibitz.models.human.file import read_model
 from kibitz.native import as_array
 from kibitz.parallel import Workers
 from kibitz.rules.position import Position
@@ -104,7 +104,12 @@ def test_a_checkpoint_of_version_1_goes_on(samples, tmp_path):
     assert trainer.run.student.scores(samples[::1000]) == pytest.approx(100, abs=0.1)
 
 
-@pytest.mark.parametrize("net", [load_net, lambda: HumanModel().net], ids=["shipped", "version 1"])
+def net_of_the_human_model():
+    path = SHIPPED / "human.safetensors"
+    return net_of(read_model(path).net, path)
+
+
+@pytest.mark.parametrize("net", [load_net, net_of_the_human_model], ids=["shipped", "version 1"])
 def test_it_goes_on_from_a_net_unchanged_even_when_widened(net, samples, tmp_path):
     start = net()
     Trainer(samples, Recipe(width=start.width + 64), tmp_path / "checkpoint", start).export(tmp_path / "net")

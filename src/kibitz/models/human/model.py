@@ -16,7 +16,7 @@ from kibitz.errors import FormatError
 from kibitz.evaluation.nnue import net_of
 from kibitz.formats.ratings import USUAL_RATING
 from kibitz.formats.time_control import POOLS, TimeControl
-from kibitz.formats.weights import SHIPPED, Tensors
+from kibitz.formats.weights import SHIPPED
 from kibitz.models.activations import sigmoid
 from kibitz.models.human.batch import Describer
 from kibitz.models.human.book import Entry
@@ -101,7 +101,9 @@ class HumanModel:
     def __init__(self, path: Path | None = None) -> None:
         path = path or SHIPPED / "human.safetensors"
         contents = read_model(path)
-        self._own_dial, self._past = contents.dial, Past()
+        self.dial = contents.dial or read_model(SHIPPED / "human.safetensors").dial
+        """Weights that were never calibrated borrow that of the shipped ones."""
+        self._past = Past()
         try:
             self._describer = Describer(net_of(contents.net, path), [contents.book.view(Entry.dtype)])
             self._network = Network(contents.network)
@@ -110,11 +112,6 @@ class HumanModel:
             self.run(chess.Board(), [Setting()])
         except (KeyError, ValueError) as error:
             raise FormatError(f"{path} is damaged: {error}") from None
-
-    @cached_property
-    def dial(self) -> Tensors:
-        """Weights that were never calibrated borrow that of the shipped ones."""
-        return self._own_dial or read_model(SHIPPED / "human.safetensors").dial
 
     @cached_property
     def seeker(self) -> Seeker:

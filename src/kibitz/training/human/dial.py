@@ -38,6 +38,8 @@ PATH = np.array(
 RUNGS = 800, 1200, 1600, 2000, 2400
 ROUNDS = (0.2, 0.9), (0.3, 0.7), (0.5, 0.55)
 """Each one's share of the games, and the share of the error that it finds which is put right."""
+REFINING = ((1, 0.6),)
+"""In their place for a dial that was calibrated before, whose games should still count."""
 _RATINGS = range(WEAKEST, STRONGEST + 1, 200)
 
 
@@ -67,8 +69,9 @@ class Calibration:
 
     def __init__(self, weights: Path, survey: Survey, anchor: Anchor, workers: Workers, seed: int) -> None:
         self._weights, self._survey, self._anchor, self._workers, self._seed = weights, survey, anchor, workers, seed
-        dial = read_model(weights).dial
-        self._levels = {speed: np.interp(RUNGS, *table.T[:2]) for speed, table in dial.items()}
+        contents = read_model(weights)
+        self._earlier = json.loads(contents.notes.get("dial", "null"))
+        self._levels = {speed: np.interp(RUNGS, *table.T[:2]) for speed, table in contents.dial.items()}
         self._levels.setdefault("blitz", np.array(RUNGS, float))
         self._played = dict.fromkeys(SPEEDS, 0)
 
@@ -77,7 +80,7 @@ class Calibration:
 
     def write(self, path: Path) -> None:
         recipe = {"anchor": dict(self._anchor.ratings), "positions": len(self._survey.ratings), "games": self._played}
-        write_dial(self._weights, self._dial(), json.dumps(recipe | {"seed": self._seed}), path)
+        write_dial(self._weights, self._dial(), json.dumps(recipe | {"seed": self._seed, "start": self._earlier}), path)
 
     def _levels_at(self, speed: str) -> NDArray[Any]:
         """Until a speed has had games, its ratings are taken to differ from those of blitz as the anchor's do."""
@@ -122,7 +125,7 @@ class Calibration:
         """`games` for each step of the ladder, by speed. After each round, yields the ratings that it found."""
         with tempfile.TemporaryDirectory() as folder:
             for speed in (each for each in SPEEDS if games[each]):
-                for number, (share, gain) in enumerate(ROUNDS):
+                for number, (share, gain) in enumerate(REFINING if self._earlier else ROUNDS):
                     found = self._round(speed, max(round(share * games[speed]), 1), Path(folder, f"{speed}-{number}"))
                     levels = self._levels_at(speed) - gain * (found - RUNGS)
                     self._levels[speed] = np.maximum.accumulate(levels).clip(PATH[0, 0], PATH[-1, 0])
