@@ -105,7 +105,9 @@ def test_annotating_is_saved_undone_and_exported_whole(desk):
     app.press("Unclear")
     app.drag("d1h5", "right")
     app.drag("a2a3")
+    app.shows(after("e4", "e5", "Bc4", "Nc6", "a3"))  # the board reports a move a moment after the drop
     app.type_move("nf6")
+    app.shows(after("e4", "e5", "Bc4", "Nc6", "a3", "Nf6"))
     app.button("Delete from here").dblclick()
     expect(move(app, "a3")).to_be_visible()
     app.press("Undo")
