@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.native import U8, U16, U32, Array, Struct, as_array, inline, kernel, signed
@@ -22,9 +21,6 @@ class Book(Struct):
 
     def open(self, entries: NDArray[Any]) -> None:
         self.entries, self.size = as_array(entries), len(entries)
-
-
-EMPTY_BOOK = np.zeros(0, Entry.dtype)
 
 
 @inline

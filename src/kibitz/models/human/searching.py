@@ -60,7 +60,7 @@ class Seeker:
         # The best move may be one that nobody thinks of, and then they all lose.
         missed = np.maximum(np.repeat(win_percent(centipawns_of(worth)), sizes), best_chances[1]) - chances[1]
         columns = [
-            1 + 0 * missed,
+            np.ones_like(missed),
             *np.sqrt(lost) / 3,
             *np.log1p((best - centipawns) / 40) / 2,
             lost[1] / 20,
