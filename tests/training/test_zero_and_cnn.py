@@ -24,7 +24,7 @@ from kibitz.training.examples import examples
 from kibitz.training.layers import weights_of
 from kibitz.training.zero.module import TorchJudge
 from kibitz.training.zero.recipe import PRESETS
-from kibitz.training.zero.selfplay import Task, perform, value_targets
+from kibitz.training.zero.selfplay import SelfPlay, Task, perform, value_targets
 from kibitz.training.zero.trainer import Trainer
 
 SMALL = {"simulations": 3, "batch": 16, "games_at_once": 2, "rating_games": 2}
@@ -117,12 +117,34 @@ def test_zero_starts_from_a_net_and_refuses_another_runs_folder(tmp_path, monkey
     for _ in range(2):
         train("zero", tmp_path, "--start", shipped)
     assert "games" in json.loads(load_weights(net, "zero", 1)[1]["start"])
-    for flags, cause in (((), "--force"), (("--start", shipped, "--blocks", 9), "cannot be changed")):
+    for flags, cause in (((), "--force"), (("--start", shipped, "--width", 96), "only blocks can be added")):
         with pytest.raises(KibitzError, match=cause):
             train("zero", tmp_path, *flags)
     assert is_shipped()
     train("zero", tmp_path, "--force")
     assert (is_shipped(), notes.read_text()) == (False, "mine")
+
+
+def test_a_net_that_is_given_more_blocks_begins_with_the_same_opinions(corpus, tmp_path):
+    shipped = SHIPPED / "zero.safetensors"
+    grown = weights_of(Trainer(replace(PRESETS["laptop"], blocks=3), tmp_path, shipped).module)
+    recents = examples(corpus, np.arange(30), np.arange(30))[0]
+    assert "tower.2.first.filters.weight" in grown
+    for ours, theirs in zip(ZeroNet(grown)(recents), load_zero()(recents), strict=True):
+        assert ours == pytest.approx(theirs, abs=1e-5)
+
+
+def test_most_decided_games_are_resigned_and_the_rest_are_played_out():
+    def games(resignation):
+        recipe = replace(PRESETS["laptop"], simulations=4, games_at_once=16, resignation=resignation)
+        return SelfPlay(recipe, [0]).play(load_zero(), 4000)
+
+    def mates(played):
+        return sum(game["value"][-1] > 0.994 for game in played) / len(played)
+
+    resigned, whole = games(0.3), games(0)
+    assert len(resigned) > 1.2 * len(whole)
+    assert 0 < mates(resigned) < 0.7 * mates(whole)
 
 
 def test_a_trainer_goes_on_or_refuses_or_is_forced(tmp_path, rated_games):

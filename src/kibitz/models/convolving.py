@@ -9,11 +9,22 @@ from typing import Annotated
 import numpy as np
 
 from kibitz.models.activations import Floats
-from kibitz.native import F32, Array, Struct, aligned_zeros, as_array, inline, kernel, shifted
-from kibitz.native.bands import BAND, FILTER_TRANSFORM, add_scaled, clear, copy, copy_raised, gather_four, spread_six
+from kibitz.native import F32, Array, Struct, aligned_zeros, as_array, flat, inline, kernel, shifted
+from kibitz.native.bands import (
+    BAND,
+    FILTER_TRANSFORM,
+    add_scaled,
+    clear,
+    copy,
+    copy_raised,
+    gather_four,
+    spread_four,
+    spread_six,
+)
 from kibitz.native.floats import single
 
 _FACTORS = 36
+_TO_FACTORS = np.kron(FILTER_TRANSFORM, FILTER_TRANSFORM).astype(np.float32)
 _GROUP = 4
 """Positions that share one pass over the weights. More would push their factors out of the cache."""
 _SKEW = 16
@@ -48,7 +59,7 @@ def filters_of(weights: Floats, biases: Floats, floor: float) -> Filters:
     filters.inputs, filters.outputs = inputs + spare_inputs, outputs + spare_outputs
     weights = np.pad(weights, ((0, spare_outputs), (0, spare_inputs), (0, 0), (0, 0)))
     if size == 3:
-        weights = weights.reshape(-1, 9) @ np.kron(FILTER_TRANSFORM, FILTER_TRANSFORM).T.astype(np.float32)
+        weights = weights.reshape(-1, 9) @ _TO_FACTORS.T
     ordered = aligned_zeros(weights.size, np.float32)
     ordered[:] = weights.reshape(filters.outputs // BAND, BAND, filters.inputs, -1).transpose(3, 0, 2, 1).ravel()
     filters.weights, filters.biases = as_array(ordered), as_array(np.pad(biases, (0, spare_outputs)).astype(np.float32))
@@ -166,11 +177,74 @@ def _by_quarters(
             _gather(filters, shifted(products, 4 * index * outputs), own, adds)
 
 
+def _room(channels: int) -> Array[F32]:
+    """For a group's factors and products, beginning on a line of the cache."""
+    room = np.empty(_FACTORS * (4 * _GROUP * channels + 2 * _SKEW) + 16, np.float32)
+    return as_array(room[-room.ctypes.data % 64 // 4 :])
+
+
 def convolve(filters: Filters, source: Floats, target: Floats, adds: bool) -> None:
     """Both are [position, square, channel]. If it `adds`, what `target` held counts before the floor."""
-    arguments = filters, as_array(source.reshape(-1)), len(source), as_array(target.reshape(-1)), adds
+    arguments = filters, flat(source), len(source), flat(target), adds
     if filters.size == 1:
         _each_square(*arguments)
     else:
-        room = np.empty(_FACTORS * (4 * _GROUP * (filters.inputs + filters.outputs) + 2 * _SKEW) + 16, np.float32)
-        _by_quarters(*arguments, as_array(room[-room.ctypes.data % 64 // 4 :]))  # on a line of the cache
+        _by_quarters(*arguments, _room(filters.inputs + filters.outputs))
+
+
+@kernel
+def _spread_slopes(source: Array[F32], outputs: int, products: Array[F32]) -> None:
+    """`_gather` backwards."""
+    files, step = _Grid().cells, _step(outputs)
+    for quarter in range(4):
+        corner = 32 * (quarter >> 1) + 4 * (quarter & 1)
+        for band in range(0, outputs, BAND):
+            for file in range(4):
+                column = shifted(source, (corner + file) * outputs + band)
+                spread_four(shifted(files, file * BAND), 4 * BAND, column, 8 * outputs)
+            for rank in range(6):
+                target = shifted(products, 6 * rank * step + quarter * outputs + band)
+                spread_four(target, step, shifted(files, 4 * rank * BAND), BAND)
+
+
+@kernel
+def _correlate(
+    factors: Array[F32], inputs: int, products: Array[F32], outputs: int, rows: int, total: Array[F32]
+) -> None:
+    """Add each factor's inputs times its outputs to `total`, which is [factor, input, output]."""
+    sums = _Sums()
+    for factor in range(_FACTORS):
+        source, slopes = shifted(factors, factor * _step(inputs)), shifted(products, factor * _step(outputs))
+        for first in range(0, inputs, 4):
+            for band in range(0, outputs, BAND):
+                target = shifted(total, (factor * inputs + first) * outputs + band)
+                for channel in range(4):
+                    copy(sums.rows[channel], shifted(target, channel * outputs))
+                for row in range(rows):
+                    terms = shifted(slopes, row * outputs + band)
+                    for channel in range(4):
+                        add_scaled(sums.rows[channel], terms, source[row * inputs + first + channel])
+                for channel in range(4):
+                    copy(shifted(target, channel * outputs), sums.rows[channel])
+
+
+@kernel
+def _sum_slopes(
+    source: Array[F32], inputs: int, slopes: Array[F32], outputs: int, count: int, total: Array[F32], room: Array[F32]
+) -> None:
+    products = shifted(room, _FACTORS * _step(inputs))
+    for first in range(0, count, _GROUP):
+        group = min(count - first, _GROUP)
+        for index in range(group):
+            _spread(shifted(source, 64 * (first + index) * inputs), inputs, shifted(room, 4 * index * inputs))
+            own = shifted(slopes, 64 * (first + index) * outputs)
+            _spread_slopes(own, outputs, shifted(products, 4 * index * outputs))
+        _correlate(room, inputs, products, outputs, 4 * group, total)
+
+
+def weight_slopes(source: Floats, slopes: Floats) -> Floats:
+    """For learning filters of 3 x 3, in whole bands: from a loss's slopes by the outputs, those by the weights."""
+    inputs, outputs = source.shape[2], slopes.shape[2]
+    total = np.zeros((_FACTORS, inputs * outputs), np.float32)
+    _sum_slopes(flat(source), inputs, flat(slopes), outputs, len(source), flat(total), _room(inputs + outputs))
+    return np.ascontiguousarray((total.T @ _TO_FACTORS).reshape(inputs, outputs, 3, 3).swapaxes(0, 1))

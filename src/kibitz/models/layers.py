@@ -14,7 +14,7 @@ from kibitz.native import (
     Array,
     Struct,
     aligned_zeros,
-    as_array,
+    flat,
     inline,
     kernel,
     lowest,
@@ -46,10 +46,6 @@ def folded(tensors: Tensors, prefix: str) -> Affine:
     """From the `filters` and the `norm` of a trainer's convolution."""
     scales, shifts = normalising(tensors, f"{prefix}norm")
     return Affine(tensors[f"{prefix}filters.weight"] * scales[:, None, None, None], shifts)
-
-
-def flat(rows: Floats) -> Array[F32]:
-    return as_array(rows.reshape(-1))
 
 
 class Convolution:
@@ -97,28 +93,38 @@ class _Spread(Struct):
 
 
 @inline
-def _spread_square(spread: _Spread, plane: int, square: int, value: F32, target: Array[F32]) -> None:
+def _spread_square(spread: _Spread, plane: int, square: int, value: F32, target: Array[F32], back: bool) -> None:
     outputs, reach, size = spread.outputs, spread.reach, 2 * spread.reach + 1
     rank, file = square >> 3, square & 7
     left, right = max(file - reach, 0), min(file + reach, 7)
     for to in range(max(rank - reach, 0), min(rank + reach, 7) + 1):
         sums = shifted(target, (8 * to + left) * outputs)
         taps = shifted(spread.weights, ((plane * size + to - rank + reach) * size + left - file + reach) * outputs)
+        if back:
+            sums, taps = taps, sums
         for column in range(0, (right - left + 1) * outputs, LANES):
             add_scaled(shifted(sums, column), shifted(taps, column), value)
 
 
 @kernel
 def _spread(
-    spread: _Spread, masks: Array[U64], values: Array[F32], count: int, stride: int, target: Array[F32]
+    spread: _Spread, masks: Array[U64], values: Array[F32], count: int, stride: int, target: Array[F32], back: bool
 ) -> None:
+    """Adds the weights to `target` or, going `back`, `target` to the weights."""
     for index in range(count):
         own = shifted(target, index * 64 * spread.outputs)
         for plane in range(spread.planes):
             squares, value = masks[index * stride + plane], values[index * stride + plane]
             while squares:
-                _spread_square(spread, plane, lowest(squares), value, own)
+                _spread_square(spread, plane, lowest(squares), value, own, back)
                 squares = without_lowest(squares)
+
+
+def _spread_of(turned: Floats) -> _Spread:
+    spread = _Spread()
+    spread.weights, spread.planes, spread.outputs = flat(turned), len(turned), turned.shape[3]
+    spread.reach = turned.shape[1] // 2
+    return spread
 
 
 class SparseConvolution:
@@ -128,16 +134,24 @@ class SparseConvolution:
         outputs, planes, size, across = weights.shape
         if outputs % LANES or size != across or size % 2 == 0:
             raise ValueError(f"the filters are square and odd, and come in multiples of {LANES}")
-        self._spread, turned = _Spread(), aligned_zeros(weights.size, np.float32).reshape(planes, size, size, outputs)
-        turned[:] = weights[:, :, ::-1, ::-1].transpose(1, 2, 3, 0)
-        self._spread.weights, self._spread.planes, self._spread.outputs = flat(turned), planes, outputs
-        self._spread.reach, self._shape = size // 2, (planes, outputs)
+        self._turned = aligned_zeros(weights.size, np.float32).reshape(planes, size, size, outputs)
+        self._turned[:] = weights[:, :, ::-1, ::-1].transpose(1, 2, 3, 0)
+        self._spread = _spread_of(self._turned)
+
+    def _run(self, spread: _Spread, planes: Planes, rows: Floats, back: bool) -> None:
+        count, stride = planes.masks.shape
+        if len(self._turned) > stride or rows.shape != (count, 64, self._turned.shape[3]):
+            raise ValueError("the layers do not fit together")
+        _spread(spread, flat(planes.masks), flat(planes.values), count, stride, flat(rows), back)
 
     def add(self, planes: Planes, onto: Floats) -> None:
-        (count, stride), (used, outputs) = planes.masks.shape, self._shape
-        if used > stride or onto.shape != (count, 64, outputs):
-            raise ValueError("the layers do not fit together")
-        _spread(self._spread, as_array(planes.masks.reshape(-1)), flat(planes.values), count, stride, flat(onto))
+        self._run(self._spread, planes, onto, False)
+
+    def weight_slopes(self, planes: Planes, slopes: Floats) -> Floats:
+        """For learning: from the slopes of a loss by the outputs, those by the weights."""
+        turned = np.zeros_like(self._turned)
+        self._run(_spread_of(turned), planes, slopes, True)
+        return turned.transpose(3, 0, 1, 2)[:, :, ::-1, ::-1].copy()
 
 
 class Dense:

@@ -29,6 +29,7 @@ from kibitz.native.layout import (
     aligned_zeros,
     as_array,
     as_numpy,
+    flat,
 )
 from kibitz.native.machine import FAST_PEXT
 from kibitz.native.memory import prefetch, read_shared, shifted
@@ -55,6 +56,7 @@ __all__ = [
     "exported",
     "extract",
     "fastmath",
+    "flat",
     "has",
     "highest",
     "inline",

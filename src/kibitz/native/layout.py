@@ -141,6 +141,11 @@ def as_array(array: NDArray[Any]) -> Array[Any]:
     return cast(Array[Any], array)
 
 
+def flat(array: NDArray[Any]) -> Array[Any]:
+    """The same, in one dimension."""
+    return as_array(array.reshape(-1))
+
+
 def as_numpy(array: Array[Any]) -> NDArray[Any]:
     """A struct's array under the type that it has in Python."""
     return cast(NDArray[Any], array)

@@ -18,7 +18,7 @@ from kibitz.evaluation.chances import win_percent
 from kibitz.evaluation.scores import DECISIVE, MATE
 from kibitz.formats.time_control import TimeControl
 from kibitz.models.human.cases import BLUNDER
-from kibitz.models.human.searching import DEPTHS, SEARCHED
+from kibitz.models.human.searching import DEPTHS, SEARCHED, centipawns_of
 from kibitz.rules.conversion import decode, encode
 from kibitz.search.team import Found, Team
 
@@ -81,15 +81,16 @@ def search(
 ) -> dict[chess.Move, int]:
     """The scores of the best `count` moves."""
     codes, lines = [encode(board, move) for move in moves], list[Found]()
+    team.clear()  # or strength would depend on what was searched last, and differ from that in calibration
     with team.searching(board, codes, nodes):
         for step in (*range(1, depth, 2), depth):
             lines = lines if team.stopped else team.iterate(step, codes, lines, count)
     return {decode(line.moves[0], board.chess960): line.score for line in lines}
 
 
-def centipawns_of(team: Team, scores: NDArray[Any]) -> NDArray[Any]:
+def modern_centipawns(team: Team, scores: NDArray[Any]) -> NDArray[Any]:
     """As Stockfish counts since 15.1, and so as blunders are counted today: from +1.00, engines win half the games."""
-    return np.where(abs(scores) >= DECISIVE, scores, 100 * scores / team.evaluation.scale.even_odds)
+    return centipawns_of(scores, team.evaluation.scale.even_odds)
 
 
 def _repeats(board: chess.Board, move: chess.Move) -> bool:
@@ -123,7 +124,7 @@ def choose(
         scores = search(team, board, moves, len(moves), depth)
     else:  # the model's search knows no past
         scores = {move: 0 if board.halfmove_clock > 2 and _repeats(board, move) else known[move] for move in moves}
-    centipawns = centipawns_of(team, np.array(list(scores.values())))
+    centipawns = modern_centipawns(team, np.array(list(scores.values())))
     best = float(centipawns.max())
     if best >= WON and (board.halfmove_clock >= notch.patience or board.is_repetition(2)):
         return Choice([*search(team, board, list(chances), 1, FINISHING_DEPTH, FINISHING_NODES)], [1], [best])

@@ -2,12 +2,14 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from kibitz.formats.weights import Tensors
 from kibitz.models.layers import EPSILON
-from kibitz.models.learners.encoding import MOVE_PLANES, PIECE_PLANES, TARGETS
+from kibitz.models.learners.encoding import MOVE_PLANES, TARGETS
 from kibitz.models.planes import Planes
 from kibitz.native.floats import LANES
+from kibitz.training.convolving import BoardFilters, as_squares
 
 ILLEGAL = -1e4
 """The logit of a slot that holds no move."""
@@ -23,33 +25,14 @@ def legal_places(planes: Planes) -> Tensor:
     return torch.from_numpy(planes.places[:, : (planes.places >= 0).sum(1).max()]).long()
 
 
-def as_boards(squares: Tensor) -> Tensor:
-    """From [position, square, channel] to [position, channel, rank, file], without moving anything."""
-    return squares.view(len(squares), 8, 8, -1).permute(0, 3, 1, 2)
-
-
 class Convolution(nn.Module):
     def __init__(self, inputs: int, outputs: int, size: int = 3) -> None:
         super().__init__()
-        self.filters = nn.Conv2d(inputs, outputs, size, padding=size // 2, bias=False)
+        self.filters = BoardFilters(inputs, outputs, size, bias=False)
         self.norm = nn.BatchNorm2d(outputs, EPSILON)
 
     def forward(self, planes: Tensor) -> Tensor:
         return torch.as_tensor(self.norm(self.filters(planes)))
-
-
-class WholeBoard(nn.Conv2d):
-    """Filters of 15 x 15 over the pieces, so that each square sees along every line at once."""
-
-    def __init__(self, outputs: int) -> None:
-        super().__init__(PIECE_PLANES, outputs, 15, padding=7, bias=False)
-
-    def forward(self, squares: Tensor) -> Tensor:
-        # Most of such a filter lies off the board. As one matrix from squares to squares, it costs a quarter.
-        turned = self.weight.permute(1, 2, 3, 0).flip(1, 2).contiguous()
-        matrix = turned.unfold(1, 8, 1).unfold(2, 8, 1).permute(1, 2, 0, 4, 5, 3)
-        product = squares[..., :PIECE_PLANES].flip(1).flatten(1) @ matrix.reshape(64 * PIECE_PLANES, -1)
-        return as_boards(product.view(len(squares), 64, -1))
 
 
 class MoveHead(nn.Module):
@@ -67,9 +50,12 @@ class MoveHead(nn.Module):
 
     def forward(self, planes: Tensor, places: Tensor) -> Tensor:
         """The logits of `places`, in which -1 is no move."""
-        origins, targets = self.ends(planes).permute(0, 2, 3, 1).flatten(1, 2).chunk(2, 2)
-        known = places.clamp(min=0)
-        origin = known % 64
-        matches = (origins @ targets.mT).flatten(1).gather(1, 64 * origin + self.targets[known])
-        steps = self.steps(planes).permute(0, 2, 3, 1).flatten(1).gather(1, MOVE_PLANES * origin + known // 64)
-        return torch.as_tensor(matches + steps).float().masked_fill(places < 0, ILLEGAL)
+        positions, slots = torch.nonzero(places >= 0, as_tuple=True)
+        legal, rows = places[positions, slots], as_squares(planes).flatten(0, 1)
+        origins = rows.index_select(0, 64 * positions + legal % 64)
+        targets = rows.index_select(0, 64 * positions + self.targets[legal])
+        weights, biases = self.ends.weight.flatten(1).chunk(2), torch.as_tensor(self.ends.bias).chunk(2)
+        matches = linear(origins, weights[0], biases[0]) * linear(targets, weights[1], biases[1])
+        steps = origins * self.steps.weight.flatten(1).index_select(0, legal // 64)
+        logits = torch.full(places.shape, ILLEGAL, device=places.device)
+        return logits.index_put((positions, slots), matches.float().sum(1) + steps.float().sum(1))

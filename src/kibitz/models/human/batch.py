@@ -16,7 +16,7 @@ from kibitz.models.human.position_features import POSITION_NUMBERS, POSITION_ROW
 from kibitz.models.human.scene import Scene, set_scene
 from kibitz.models.human.sight import SIGHT_NUMBERS, SIGHT_ROWS, View, describe_sight, take_view
 from kibitz.models.human.tactics import Lookahead
-from kibitz.native import I8, I32, U16, Array, Struct, as_array, kernel, shifted
+from kibitz.native import I8, I32, U16, Array, Struct, as_array, flat, kernel, shifted
 from kibitz.rules.making import copy_position
 from kibitz.rules.moves import MAX_MOVES
 from kibitz.rules.position import Position
@@ -131,10 +131,6 @@ class Candidates:
     rows: NDArray[np.int32]
     sight: NDArray[np.int8]
     sight_rows: NDArray[np.int32]
-
-
-def flat(array: NDArray[Any]) -> Array[Any]:
-    return as_array(array.reshape(-1))
 
 
 class Describer:

@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from kibitz.evaluation.chances import win_percent
 from kibitz.formats.pgn.game import Game
 from kibitz.formats.time_control import POOLS, pool_of, time_control_of
+from kibitz.models.planes import recents_of
 from kibitz.native import F32, I16, I32, U8, Array, Struct
 from kibitz.rules.conversion import position_of
 from kibitz.rules.position import Position
+from kibitz.rules.recent import Question
 
 BLUNDER = 10
 """Points of win chance lost, as in the Maia paper."""
@@ -98,6 +100,12 @@ class Corpus:
         for back in range(TIMED_PLIES):
             cases["seconds"][:, back] = self.seconds_spent(games, np.maximum(plies - 1 - back, 0))
         return cases
+
+    def recents(self, games: NDArray[Any], plies: NDArray[Any]) -> NDArray[Any]:
+        """An array of Recent, for the nets that look at the board."""
+        rows, questions = self.games[games], np.zeros(len(games), Question.dtype)
+        questions["start"], questions["first"], questions["plies"] = rows["start"], rows["first"], plies
+        return recents_of(questions, self.starts, self.moves)
 
     def played(self, games: NDArray[Any], plies: NDArray[Any]) -> NDArray[np.uint16]:
         return np.asarray(self.moves[self.games["first"][games] + plies])

@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from kibitz.formats.weights import Tensors
 from kibitz.models.activations import Floats, relu, sigmoid
-from kibitz.models.human.batch import Batch, Breadth, Candidates, Describer, flat, owners_of
+from kibitz.models.human.batch import Batch, Breadth, Candidates, Describer, owners_of
 from kibitz.models.human.form import FORM_NUMBERS
 from kibitz.models.human.layers import HEADS, MOST_CANDIDATES, WIDTH, attend, sum_rows
 from kibitz.models.human.position_features import POSITION_TABLE
 from kibitz.models.human.searching import SEARCHED_NUMBERS, Findings, Seeker
 from kibitz.models.human.sight import SIGHT_NUMBERS, SIGHT_TABLE
 from kibitz.models.human.writing import UNIT
+from kibitz.native import flat
 from kibitz.native.floats import LANES
 
 FIRST_WIDTH, PLAN_WIDTH, BLOCKS = 64, 256, 2

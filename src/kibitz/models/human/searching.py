@@ -34,9 +34,9 @@ class Findings:
     """For the network, by candidate."""
 
 
-def centipawns_of(scores: NDArray[Any]) -> NDArray[Any]:
+def centipawns_of(scores: NDArray[Any], pawn: float = PAWN_SCORE) -> NDArray[Any]:
     """Mates keep their scores."""
-    return np.where(abs(scores) >= DECISIVE, scores, np.round(100 * scores / PAWN_SCORE))
+    return np.where(abs(scores) >= DECISIVE, scores, np.round(100 * scores / pawn))
 
 
 class Seeker:

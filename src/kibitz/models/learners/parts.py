@@ -11,11 +11,11 @@ import numpy as np
 from kibitz.errors import FormatError
 from kibitz.formats.weights import SHIPPED, Tensors, load_weights
 from kibitz.models.activations import Floats
-from kibitz.models.layers import Affine, Convolution, flat
+from kibitz.models.layers import Affine, Convolution
 from kibitz.models.learners.encoding import MOVE_PLANES, TARGETS
 from kibitz.models.opinion import BoardNet
 from kibitz.models.planes import Planes
-from kibitz.native import F32, I32, Array, as_array, kernel, shifted
+from kibitz.native import F32, I32, Array, flat, kernel, shifted
 from kibitz.native.floats import LANES, dot
 from kibitz.rules.moves import MAX_MOVES
 
@@ -56,7 +56,7 @@ class MoveHead:
         ends, width, logits = self._ends(rows), rows.shape[2], np.zeros(planes.places.shape, np.float32)
         if self._steps.shape != (MOVE_PLANES, width, 1, 1) or ends.shape[2] != 2 * LANES or width % LANES:
             raise ValueError("the layers do not fit together")
-        places = as_array(planes.places.reshape(-1))
+        places = flat(planes.places)
         _score_moves(places, len(rows), flat(rows), width, flat(ends), flat(self._steps), flat(logits))
         return logits
 

@@ -17,16 +17,17 @@ from kibitz.errors import FormatError
 from kibitz.formats.weights import save_weights
 from kibitz.models.human.cases import Corpus
 from kibitz.models.learners.cnn import KIND
-from kibitz.models.learners.encoding import PIECE_PLANES, encode_positions
+from kibitz.models.learners.encoding import encode_positions
 from kibitz.models.learners.parts import VERSION
-from kibitz.models.planes import Planes
 from kibitz.training.checkpoint import Checkpoint
 from kibitz.training.cnn.module import Module
 from kibitz.training.examples import examples
-from kibitz.training.layers import legal_places, weights_of
+from kibitz.training.layers import weights_of
 from kibitz.training.optimisers import Optimiser, annealed, autocast
 
 BATCH, HELD_OUT, VALIDATED = 256, 20, 20_000
+LAST_MOVES = 12
+"""Of a game that ends in mate."""
 
 
 def essay_loss(logits: Tensor, played: Tensor) -> Tensor:
@@ -44,11 +45,27 @@ LOSSES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {"cross-entropy": cross_
 class Recipe:
     moves: int = 500_000
     """Those of the highest-rated players are taken."""
+    mates: int = 0
+    """Games that were played out to mate, whose winners' last moves are added: again of the highest-rated."""
     epochs: int = 4
     loss: str = "cross-entropy"
     width: int = 32
     rate: float = 0.004
     seed: int = 0
+
+
+def mating_moves(corpus: Corpus, count: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The games and plies of the winner's last moves, in the `count` games that the highest-rated won by mate."""
+    games, lengths = np.arange(len(corpus.games)), corpus.games["plies"]
+    ratings = corpus.games["ratings"][games, corpus.sides(games, lengths - 1)]
+    won = games[(corpus.results(games, lengths - 1) == 0) & (lengths >= 2 * LAST_MOVES)]
+    won, mated = won[np.argsort(-ratings[won], kind="stable")], games[:0]
+    for start in range(0, len(won), 16 * BATCH):
+        if len(mated) < count:
+            part = won[start : start + 16 * BATCH]
+            mated = np.append(mated, part[corpus.recents(part, lengths[part])["count"] == 0])
+    plies = lengths[mated[:count], None] - 1 - 2 * np.arange(LAST_MOVES)
+    return mated[:count].repeat(LAST_MOVES), plies.ravel()
 
 
 class Trainer:
@@ -64,13 +81,19 @@ class Trainer:
         strongest = np.argsort(-ratings, kind="stable")[: recipe.moves]
         self.least_rating = int(ratings[strongest[-1]])
         strongest = np.random.default_rng(recipe.seed).permutation(strongest)
-        self._games, self._plies = games[strongest], plies[strongest]
+        masters = games[strongest], plies[strongest]
+        self._games, self._plies = map(np.concatenate, zip(masters, mating_moves(corpus, recipe.mates), strict=True))
         is_held = self._games % HELD_OUT == HELD_OUT // 2
-        self._training, self._validation = np.flatnonzero(~is_held), np.flatnonzero(is_held)[:VALIDATED]
+        self._training, self._validation = (
+            np.flatnonzero(~is_held),
+            np.flatnonzero(is_held[: len(strongest)])[:VALIDATED],
+        )
         self.positions = recipe.epochs * len(self._training)
         self.module = Module(recipe.width)
         self._optimiser = Optimiser(self.module, recipe.rate, 0.02)
         self._identity = {**asdict(recipe), "games": len(corpus.games), "least rating": self.least_rating}
+        if not recipe.mates:
+            del self._identity["mates"]  # as in the checkpoints of runs from before that setting
         self._checkpoint = Checkpoint(checkpoint, KIND, self._identity, self.module, self._optimiser)
         progress = self._checkpoint.resume() or {}
         self.seen, self._sum = int(progress.get("seen", 0)), float(progress.get("sum", 0))
@@ -79,10 +102,8 @@ class Trainer:
 
     def _run(self, chosen: NDArray[Any]) -> tuple[Tensor, Tensor]:
         recents, played = examples(self._corpus, self._games[chosen], self._plies[chosen])
-        planes = encode_positions(recents)
-        pieces = Planes(planes.masks[:, :PIECE_PLANES], planes.values[:, :PIECE_PLANES], planes.places)
         with autocast():
-            return self.module(torch.from_numpy(pieces.dense()), legal_places(planes)), played
+            return self.module(encode_positions(recents)), played
 
     def train(self) -> Iterator[float]:
         """Yields each batch's log-loss, whichever loss it descends."""

@@ -15,7 +15,7 @@ from kibitz.models.human.cases import BLUNDER, Corpus
 from kibitz.models.human.model import HumanModel
 from kibitz.models.human.network import Output
 from kibitz.models.human.searching import SEARCHED
-from kibitz.players.human_dial import RAREST, Notch, centipawns_of, weigh
+from kibitz.players.human_dial import RAREST, Notch, modern_centipawns, weigh
 
 _DEPTHS, _NODES = (3, 6, 8), 40_000
 """Of the search that judges the moves."""
@@ -71,7 +71,7 @@ def _rows(model: HumanModel, output: Output, played: list[int]) -> Iterator[tupl
         moves = batch.moves[chosen.places[own]].tolist()
         judged = moves if move in moves else [*moves, move]
         scores = np.array(team.compare(batch.positions[index : index + 1], judged, _DEPTHS, _NODES)[-1])
-        truth, chances = win_percent(centipawns_of(team, scores)), win_percent(centipawns_of(team, seen))
+        truth, chances = win_percent(modern_centipawns(team, scores)), win_percent(modern_centipawns(team, seen))
         is_blunder, spare = truth.max() - truth[1:] >= BLUNDER, (0, SEARCHED - len(own))
         columns = shares * (shares >= RAREST * shares.max()), chances.max() - chances, is_blunder[: len(own)]
         yield *(np.pad(each, spare) for each in columns), is_blunder[judged.index(move)]

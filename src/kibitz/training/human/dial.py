@@ -38,7 +38,7 @@ PATH = np.array(
 RUNGS = 800, 1200, 1600, 2000, 2400
 ROUNDS = (0.2, 0.9), (0.3, 0.7), (0.5, 0.55)
 """Each one's share of the games, and the share of the error that it finds which is put right."""
-REFINING = ((1, 0.6),)
+REFINING = (0.35, 0.8), (0.65, 0.6)
 """In their place for a dial that was calibrated before, whose games should still count."""
 _RATINGS = range(WEAKEST, STRONGEST + 1, 200)
 

@@ -10,9 +10,11 @@ from torch import Tensor, nn
 from kibitz.formats.weights import Tensors
 from kibitz.models.activations import Floats
 from kibitz.models.layers import EPSILON
-from kibitz.models.learners.encoding import PLANES, encode_positions
+from kibitz.models.learners.encoding import PIECE_PLANES, PLANES, encode_positions
 from kibitz.models.opinion import undrawn
-from kibitz.training.layers import Convolution, MoveHead, WholeBoard, as_boards
+from kibitz.models.planes import Planes
+from kibitz.training.convolving import PlaneFilters, as_squares
+from kibitz.training.layers import Convolution, MoveHead
 from kibitz.training.zero.recipe import Recipe
 
 
@@ -23,13 +25,13 @@ def best_device() -> torch.device:
 class Stem(nn.Module):
     def __init__(self, width: int, sees_far: bool) -> None:
         super().__init__()
-        self.near = nn.Conv2d(PLANES, width, 1 if sees_far else 3, padding=0 if sees_far else 1, bias=False)
-        self.far = WholeBoard(width) if sees_far else None
+        self.near = PlaneFilters(PLANES, width, 1 if sees_far else 3)
+        self.far = PlaneFilters(PIECE_PLANES, width, 15) if sees_far else None
         self.squares, self.norm = nn.Parameter(torch.zeros(width, 8, 8)), nn.BatchNorm2d(width, EPSILON)
 
-    def forward(self, squares: Tensor) -> Tensor:
-        planes = self.near(as_boards(squares)) + self.squares
-        return torch.relu_(self.norm(planes + self.far(squares) if self.far else planes))
+    def forward(self, inputs: Planes) -> Tensor:
+        planes = self.near.over(inputs) + self.squares
+        return torch.relu_(self.norm(planes + self.far.over(inputs) if self.far else planes))
 
 
 class Block(nn.Module):
@@ -58,10 +60,10 @@ class Module(nn.Module):
         )
         self.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def forward(self, squares: Tensor, places: Tensor) -> tuple[Tensor, Tensor]:
-        """From [position, square, plane], the logits of `places` and the value."""
-        planes = self.tower(self.stem(squares.to(self._device)))
-        value = self.result(self.hidden(self.value(planes).relu_().mean((2, 3))).relu_())
+    def forward(self, inputs: Planes, places: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits of `places`, and the value."""
+        planes = self.tower(self.stem(inputs))
+        value = self.result(self.hidden(as_squares(self.value(planes).relu_()).mean(1)).relu_())
         return self.moves(self.policy(planes).relu_(), places.to(self._device)), value[:, 0].float().tanh()
 
 
@@ -75,5 +77,5 @@ class TorchJudge:
     @torch.no_grad()
     def __call__(self, recents: NDArray[Any]) -> tuple[Floats, Floats]:
         planes = encode_positions(recents)
-        logits, values = self._module(torch.from_numpy(planes.dense()), torch.from_numpy(planes.places).long())
+        logits, values = self._module(planes, torch.from_numpy(planes.places).long())
         return np.ascontiguousarray(logits.cpu().numpy()), undrawn(values.cpu().numpy()[:, None])

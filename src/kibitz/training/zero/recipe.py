@@ -18,6 +18,8 @@ class Recipe:
     """Moves that Gumbel samples at the root."""
     longest: int = 512
     """Plies after which a game is given up."""
+    resignation: float = 0
+    """How sure of the result a search must be to end its game, from 0 to 1. With 0, no game ends so."""
     games_at_once: int = 256
     """On each worker."""
 
@@ -56,6 +58,7 @@ PRESETS = {
         simulations=24,
         considered=8,
         longest=240,
+        resignation=0.7,
         games_at_once=64,
         fading=0.85,
         discount=0.995,

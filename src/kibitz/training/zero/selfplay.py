@@ -26,6 +26,8 @@ DIRICHLET, NOISE_SHARE, SAMPLED_PLIES = 0.3, 0.25, 30
 """PUCT's exploration, as published."""
 RATING_PLIES = 8
 """A rated game has exploration only for so long, to vary its opening."""
+PLAYED_OUT = 0.25
+"""The share of games in which nobody resigns, so that the net goes on learning to mate."""
 _MATED, _DRAWN, _GOES_ON = -1, 0, 1
 _START = position_of(chess.Board())
 
@@ -92,8 +94,18 @@ class SelfPlay(Room):
     def __init__(self, recipe: Recipe, seed: list[int]) -> None:
         super().__init__(recipe, recipe.games_at_once, seed)
         self._games: list[list[NDArray[Any]]] = [[] for _ in self.forest.searches]
+        self._may_resign = self._dice.random(recipe.games_at_once) >= PLAYED_OUT
         for search in self.forest.searches:
             self.begin(search)
+
+    def _is_given_up(self, index: int) -> bool:
+        game, sure = self._games[index], self._recipe.resignation
+        if len(game) == self._recipe.longest:
+            return True
+        if not (sure and self._may_resign[index] and len(game) > 1):
+            return False
+        before, last = float(game[-2]["value"]), float(game[-1]["value"])
+        return before < -sure and last > sure  # both sides agree
 
     def _labelled(self, plies: list[NDArray[Any]], standing: int) -> NDArray[Any]:
         game, recipe = np.stack(plies), self._recipe
@@ -112,9 +124,10 @@ class SelfPlay(Room):
                 search, game = self.forest.searches[index], self._games[index]
                 game.append(self.conclude(search))
                 search.play([int(game[-1]["move"])])
-                if (standing := _standing(search.tree)) != _GOES_ON or len(game) == self._recipe.longest:
+                if (standing := _standing(search.tree)) != _GOES_ON or self._is_given_up(index):
                     ended.append(self._labelled(game, standing))
                     game.clear()
+                    self._may_resign[index] = self._dice.random() >= PLAYED_OUT
                     search.set_up(_START)
                 self.begin(search)
                 moves -= 1

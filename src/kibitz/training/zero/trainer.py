@@ -50,9 +50,10 @@ def shape_of(net: Path) -> dict[str, Any]:
 
 
 class Trainer:
-    """One run, which goes on from what `folder` holds. Only `steps` may change between sittings. Raises FormatError.
+    """One run, which goes on from what `folder` holds. Raises FormatError.
 
-    A new run begins with random weights, or with the net `start`.
+    Only `steps` and `resignation` may change between sittings. A new run begins with random weights, or with the net
+    `start`, which may have fewer blocks.
     """
 
     def __init__(self, recipe: Recipe, folder: Path, start: Path | None = None) -> None:
@@ -61,7 +62,7 @@ class Trainer:
         self.recipe, self._folder, self.device = recipe, folder, best_device()
         self.module = Module(recipe, self.device)
         self.optimiser = (Optimiser if recipe.optimiser == "muon" else Momentum)(self.module, recipe.rate, recipe.decay)
-        identity = {key: value for key, value in asdict(recipe).items() if key != "steps"}
+        identity = {key: value for key, value in asdict(recipe).items() if key not in ("steps", "resignation")}
         self._origin = {"start": self._start_from(start)} if start else {}
         self._checkpoint = Checkpoint(folder / CHECKPOINT, KIND, identity | self._origin, self.module, self.optimiser)
         progress = self._checkpoint.resume() or {}
@@ -77,8 +78,12 @@ class Trainer:
     def _start_from(self, net: Path) -> dict[str, str]:
         """Returns the net's own record, so that the recipe of the new one is whole."""
         tensors, notes = load_weights(net, KIND, VERSION)
+        state = {name: torch.tensor(each) for name, each in tensors.items()}
+        for number in range(shape_of(net)["blocks"], self.recipe.blocks):
+            state |= self.module.tower[number].state_dict(prefix=f"tower.{number}.")
+            state[f"tower.{number}.second.norm.weight"].zero_()  # so that a new block changes nothing yet
         try:
-            self.module.load_state_dict({name: torch.tensor(each) for name, each in tensors.items()})
+            self.module.load_state_dict(state)
         except RuntimeError:
             raise FormatError(f"{net} is damaged: its tensors do not make a net") from None
         return notes | {
@@ -122,7 +127,7 @@ class Trainer:
         for _ in range(parts):
             lesson = self.buffer.lesson(recipe.batch // parts, dice)
             with autocast():
-                logits, values = self.module(torch.from_numpy(lesson.planes.dense()), legal_places(lesson.planes))
+                logits, values = self.module(lesson.planes, legal_places(lesson.planes))
             policy, targets = (torch.from_numpy(each).to(self.device) for each in (lesson.policy, lesson.values))
             both = torch.stack([-(policy * logits.log_softmax(1)).sum(1).mean(), (values - targets).square().mean()])
             torch.autograd.backward((both[0] + recipe.value_weight * both[1]) / parts)

@@ -21,6 +21,7 @@ def cnn(
     files: GameFiles,
     file: Annotated[Path, typer.Option("--out", dir_okay=False, help="Where the weights go.")],
     moves: Annotated[int, typer.Option(min=1, help="To learn from: those of the highest-rated players.")] = 500_000,
+    mates: Annotated[int, typer.Option(min=0, help="Games that end in mate, to learn their last moves too.")] = 0,
     epochs: Annotated[int, typer.Option(min=1)] = 4,
     loss: Literal["cross-entropy", "essay"] = "cross-entropy",
     width: Width = 32,
@@ -38,7 +39,7 @@ def cnn(
     with compile_progress():
         from kibitz.training.cnn.trainer import Recipe, Trainer
 
-        recipe = Recipe(moves, epochs, loss, width or Recipe.width, seed=seed)
+        recipe = Recipe(moves, mates, epochs, loss, width or Recipe.width, seed=seed)
         corpus = gather(games_in(files, encoding))
         trainer = resumed(lambda: Trainer(corpus, recipe, checkpoint), force, checkpoint.unlink)
         err.print(f"Learning from players rated {trainer.least_rating} or more")

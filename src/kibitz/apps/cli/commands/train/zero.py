@@ -34,7 +34,9 @@ def zero(
     games_at_once: Annotated[int | None, typer.Option(min=1, max=4096, help="On a worker: the net's batch.")] = None,
     rating_games: Annotated[int | None, typer.Option(min=2, max=4096, help="Between two snapshots.")] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
-    start: Annotated[Path | None, typer.Option(help="Go on from this net, whose size is taken over.")] = None,
+    start: Annotated[
+        Path | None, typer.Option(help="Go on from this net, whose size is taken over. --blocks adds to it.")
+    ] = None,
     threads: Threads = 1,
     force: Force = False,
     concurrency: Concurrency = 1,
@@ -50,8 +52,8 @@ def zero(
 
         shape = shape_of(start) if start else {}
         recipe = replace(PRESETS[preset], **shape | {key: value for key, value in given.items() if value is not None})
-        if any(getattr(recipe, key) != value for key, value in shape.items()):
-            raise SpecError(f"{start} has {shape['blocks']} blocks of width {shape['width']}, which cannot be changed")
+        if shape and (recipe.width != shape["width"] or recipe.blocks < shape["blocks"]):
+            raise SpecError(f"{start} has {shape['blocks']} blocks of width {shape['width']}: only blocks can be added")
 
         def forget() -> None:
             for path in files_of_run(folder):
