@@ -69,7 +69,8 @@ def _tension(case: Inquiry) -> Iterator[Weighed]:
         yield 60, own_fault(case, motifs.CENTRE, form, 3)
     # A pawn takes a pawn, and the piece that takes back is better off for it.
     line, is_taken_back = case.worse, case.worse.victim(0) == move.to_square and not case.worse.is_retaken(0)
-    if facing and case.took == 1 and is_taken_back and line.moves[0].from_square in features.pieces_of(board, not side):
+    is_pawn_trade = facing and case.took == line.takes(0) == 1
+    if is_pawn_trade and is_taken_back and line.moves[0].from_square in features.pieces_of(board, not side):
         roles = {"piece": men(line.boards[1], move.to_square)}
         yield 70, case.allowed.reason(motifs.ACTIVITY, "lets piece in", line, 1, men=roles)
 

@@ -1,16 +1,15 @@
 """Material that changes hands in one line only, though no search has shown it to be forced. No amount is claimed."""
 
 from collections.abc import Iterator
-from statistics import median
 
 import chess
 
 from kibitz.coach import motifs
 from kibitz.coach.concessions import Weighed, own_fault
+from kibitz.coach.devices import Device
 from kibitz.coach.forcing import always_wins
 from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import LATEST_PAYOFF, Gain, Played, en_prise, men, spoils
-from kibitz.coach.probing import centipawns
 from kibitz.coach.reason import Reason
 from kibitz.coach.tactics import Frame, devices_of
 from kibitz.rules.phases import ENDGAME, phase_of
@@ -38,11 +37,6 @@ def falls_too(line: Played, payoff: int, other: Played, latest: int = LATEST_PAY
     return comes_back < other.takes(ply) or line.is_retaken(payoff)
 
 
-def _standing(line: Played) -> float:
-    """What a line comes to. A lost side throws in checks and captures, so no one moment can be trusted."""
-    return median(line.balance[line.settled(ply)] for ply in (5, 8, 11))
-
-
 def taken_at_once(frame: Frame, line: Played) -> Reason:
     square = line.victim(0)
     assert square is not None
@@ -58,34 +52,34 @@ def _is_profitable(line: Played, owed: int) -> bool:
     return bool(line.takes(0)) and spoils(line.boards[0], line.moves[0].to_square) > owed
 
 
+def _by_device(frame: Frame, line: Played, device: Device) -> Reason:
+    end = max(device.ply + 3, device.prize + 1)
+    return frame.reason(device.motif, device.form, line, end, device.ply, men=device.men)
+
+
 def _told(case: Inquiry, frame: Frame, line: Played, gain: Gain, is_shown: bool) -> Iterator[Weighed]:
     """Unless the material `is_shown` to differ between the lines, only a device on the board is worth a word."""
-    device = devices_of(line, gain)[0]
+    device, is_ending = devices_of(line, gain)[0], phase_of(frame.board) == ENDGAME
     is_forcing = all(line.is_forcing(ply) for ply in range(0, gain.payoff, 2))
-    is_ending = phase_of(frame.board) == ENDGAME
     is_soon = gain.payoff <= _SOON or gain.pawns > 1 or is_forcing or is_ending
     worth = (130 + 30 * min(gain.pawns, 4) if is_soon and is_shown else 75) - 9 * gain.payoff
-    score = centipawns(case.reply if frame is case.allowed else case.best)
-    is_early = device.ply == 0 or (device.ply == 2 and is_forcing)
     is_at_piece = any(man[0] not in "Pp" for man in device.men.get("target", []))
-    if is_early and device.motif in _ON_THE_BOARD and (is_shown or is_at_piece):
-        is_device = True
-    elif is_shown and _is_profitable(line, gain.owed) and (gain.payoff == 0 or not line.is_retaken(0)):
+    if device.ply <= 2 and device.motif in _ON_THE_BOARD and (is_shown or is_at_piece):
+        yield max(worth, 90), _by_device(frame, line, device)
+        return
+    if not is_shown:
+        return
+    if _is_profitable(line, gain.owed) and (gain.payoff == 0 or not line.is_retaken(0)):
         yield worth + 9 * gain.payoff, taken_at_once(frame, line)
-        return
-    elif is_shown and (gain.payoff <= _SOON + 2 or is_ending) and always_wins(case.prober, line, gain, score):
-        is_device = is_early and device.motif in _BY_FORCE
-    else:
-        return
-    if is_device:
-        end = max(device.ply + 3, device.prize + 1)
-        yield max(worth, 90), frame.reason(device.motif, device.form, line, end, device.ply, men=device.men)
-    elif gain.payoff:
-        motif = motifs.COMBINATION if is_forcing or gain.pawns > 1 else motifs.WEAKNESS
-        yield worth, frame.reason(motif, "costs material", line, gain.payoff + 1, gain.payoff)
+    elif (gain.payoff <= _SOON + 2 or is_ending) and always_wins(case.prober, line, gain, case.score_of(frame)):
+        if device.motif in _BY_FORCE and device.ply <= 2 * is_forcing:
+            yield max(worth, 90), _by_device(frame, line, device)
+        elif gain.payoff:
+            motif = motifs.COMBINATION if is_forcing or gain.pawns > 1 else motifs.WEAKNESS
+            yield worth, frame.reason(motif, "costs material", line, gain.payoff + 1, gain.payoff)
 
 
-def _won_at_once(case: Inquiry, frame: Frame, line: Played, shortfall: float) -> Iterator[Weighed]:
+def _won_at_once(case: Inquiry, frame: Frame, line: Played) -> Iterator[Weighed]:
     """The first move wins a man, alone or in an exchange, whatever may come back for it much later."""
     is_allowed = frame is case.allowed
     if not line.takes(0) or (not is_allowed and line.victim(0) == case.move.to_square):
@@ -101,11 +95,22 @@ def _won_at_once(case: Inquiry, frame: Frame, line: Played, shortfall: float) ->
         return
     profit = line.balance[min(end + line.is_retaken(end - 1), len(line.moves))] - owed
     # A piece that is won back at once was only traded.
-    is_kept = shortfall > 0 or (profit == 1 and line.balance[line.settled(end + 2)] > owed)
-    if profit > 0 and is_kept and _is_profitable(line, owed):
+    is_traded = line.balance[line.settled(end + 2)] <= owed
+    is_kept = case.shortfall > 0 or (profit == 1 and not is_traded)
+    if end == 1 and not line.is_retaken(0) and line.takes(1) >= line.takes(0) > 1:
+        return
+    if profit > 0 and (is_kept or (end == 1 and not is_traded)) and _is_profitable(line, owed):
         motif = motifs.HANGING_PAWN if profit == 1 else motifs.EXCHANGE
         told = taken_at_once(frame, line) if end == 1 else frame.reason(motif, "comes out ahead", line, end, men=roles)
-        yield 85 + 35 * min(profit, 3), told
+        yield (85 + 35 * min(profit, 3)) * (1 if is_kept else 0.5), told
+
+
+def _given_up(case: Inquiry) -> Iterator[Weighed]:
+    """The piece that moved is taken after a check or a capture in between."""
+    line, square = case.worse, case.move.to_square
+    is_taken = line.victim(2) == square and line.follow(square, 0, 2) == square and not line.is_retaken(2)
+    if is_taken and line.takes(2) > case.took + 1 and line.is_forcing(0) and spoils(case.after, square) > case.took:
+        yield 170, case.allowed.reason(motifs.HANGING, "given up", line, 3, 2, men={"target": men(case.after, square)})
 
 
 def _dearer_capture(case: Inquiry) -> Iterator[Weighed]:
@@ -128,11 +133,10 @@ def _left_attacked(case: Inquiry) -> Iterator[Weighed]:
 
 def costs(case: Inquiry) -> Iterator[Weighed]:
     played, better = case.played, case.better
-    shortfall = _standing(better) - _standing(played)
     # What the move took is not counted if the better move takes as much.
     owed = 0 if 0 < case.took <= better.takes(0) and case.worse.victim(0) != case.move.to_square else case.took
     if loss := case.worse.gain(owed, quiet_moves=3):
-        is_shown = shortfall > 0 and (
+        is_shown = case.shortfall > 0 and (
             loss.payoff == 0 or not falls_too(played, loss.payoff + 1, better, loss.payoff + _SLACK)
         )
         yield from _told(case, case.allowed, case.worse, loss, is_shown)
@@ -143,9 +147,10 @@ def costs(case: Inquiry) -> Iterator[Weighed]:
             case.missed,
             better,
             win,
-            shortfall > 0 and not falls_too(better, win.payoff, played, win.payoff + _SLACK),
+            case.shortfall > 0 and not falls_too(better, win.payoff, played, win.payoff + _SLACK),
         )
-    yield from _won_at_once(case, case.allowed, case.worse, shortfall)
-    yield from _won_at_once(case, case.missed, better, shortfall)
+    yield from _won_at_once(case, case.allowed, case.worse)
+    yield from _won_at_once(case, case.missed, better)
+    yield from _given_up(case)
     yield from _dearer_capture(case)
     yield from _left_attacked(case)

@@ -326,6 +326,8 @@ def plain_capture(line: Played, ply: int) -> Device | None:
     if square is None:
         return None
     roles = _roles(board, by=move.from_square, target=square)
+    if board.is_en_passant(move) and board.is_attacked_by(not line.winner, move.to_square):
+        return None
     if not is_defended(board, square) and not line.is_retaken(ply):
         return Device(motifs.HANGING if line.takes(ply) > 1 else motifs.HANGING_PAWN, "hanging", ply, roles, ply)
     if value_at(board, move.from_square) < line.takes(ply):

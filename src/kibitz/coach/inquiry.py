@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
 import chess
 
@@ -84,6 +85,18 @@ class Inquiry:
             best_defended(self.prober, self.worse, self.took, self.reply),
         )
         return self if (best, reply) == (self.best, self.reply) else replace(self, best=best, reply=reply)
+
+    @cached_property
+    def shortfall(self) -> float:
+        """In pawns, between the lines. A lost side throws in checks and captures, so no one moment can be trusted."""
+        better, played = (
+            median(line.balance[line.settled(ply)] for ply in (5, 8, 11)) for line in (self.better, self.played)
+        )
+        return better - played
+
+    def score_of(self, frame: Frame) -> int:
+        """In centipawns, for the side that gains by the frame's line."""
+        return centipawns(self.reply if frame is self.allowed else self.best)
 
     @property
     def gap(self) -> int:

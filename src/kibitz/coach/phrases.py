@@ -7,6 +7,7 @@ Slots for men are their roles: `target` is "the knight on g5", `target.short` "t
 `target.at` "g5" and `target.file` "g-file". `us` and `our` are the reviewed side, `they` and `their` the other.
 """
 
+import re
 from typing import TYPE_CHECKING
 
 from kibitz.coach import motifs
@@ -43,7 +44,9 @@ _DEVICES = {
     "in-between": "is an in-between move, before {then} takes back",
     "promotion": "promotes",
     "seventh rank": "puts the pawn one step from promoting",
-    "siege": "attacks {target}, which falls after {rest}",
+    "siege": "attacks {target}, and it falls after {rest}",
+    "pinned and lost": "attacks {target} while it is pinned to {behind}, and it falls after {rest}",
+    "no way out": "attacks {target} where it has no safe square, and it falls after {rest}",
     "grabs": "picks up {target}",
     "strips": "takes {target} from in front of {king}",
     "breaks cover": "breaks up the pawns around {king} after {next}",
@@ -157,6 +160,7 @@ _SENTENCES = {
         "missed",
         "cheaper capture",
     ): "{target} should have been taken with {by.short}, {move}, which gives less in return.",
+    ("allowed", "given up"): "{move} puts {target.short} where it is lost, after {line}.",
     ("allowed", "left attacked"): "{move} leaves {target} under attack.",
     ("missed", "retakes"): "It was time to take back on {target.at}, with {move}.",
     ("allowed", "storm"): "{move} allows a sacrifice with a strong attack on {king}: {line}.",
@@ -194,6 +198,11 @@ _SENTENCES = {
     ("missed", "new passer"): "Better was {line}, which makes a passed pawn on {pawn.at}.",
     ("allowed", "king walks"): "{move} lets {king} come into play: {line}.",
     ("missed", "king walks"): "Better was to bring {king} into play: {line}.",
+    ("allowed", "king raids"): "{move} lets {king} go after {target}: {line}.",
+    ("missed", "king raids"): "Better was to send {king} after {target}: {line}.",
+    ("missed", "won pawn ending"): "{line} would have traded into a won pawn ending.",
+    ("allowed", "isolates own"): "{move} leaves {us} with an isolated pawn on {target.at}.",
+    ("allowed", "doubles own"): "{move} doubles {our} pawns on the {target.file}.",
     ("allowed", "opens king"): "{move} weakens the cover of {king}, and {upto} takes aim at it.",
     ("allowed", "loosens king"): "{move} loosens the pawns that shelter {king}.",
     ("allowed", "castles into it"): "{move} castles into an attack: {line}.",
@@ -286,8 +295,9 @@ def sequel_for(remark: "Remark", first: "Remark") -> str:
     """For a second reason in the same line."""
     if remark.form.startswith("only"):
         return phrase_for(remark).replace("{move}", "it")
-    if not is_device(remark.form) or remark.played or "--" in remark.line or first.form == "sacrifice":
-        return phrase_for(remark)
+    is_plain = not is_device(remark.form) or remark.played or "--" in remark.line or first.form == "sacrifice"
+    if is_plain or (getattr(first, "kind", "") == "allowed" and len(first.line) < 2):
+        return re.sub(r"^\{move\} (?!is |would )", "It also ", phrase_for(remark))
     does = _DEVICES[remark.form]
     if remark.key != first.key:
         return f"{{lead}} {does}."

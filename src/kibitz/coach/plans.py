@@ -116,7 +116,7 @@ def _king_attack(case: Contrast) -> Iterator[Finding]:
     if len(checks) > 1 and checks[0] <= 2:
         king = {"king": men(line.boards[checks[0]], king_of(line.boards[checks[0]], prey))}
         yield Finding(motifs.KING_ATTACK, "king hunt", _faded(worth + 15, checks[0]), checks[0], king, checks[-1] + 1)
-    for ply in case.plies():
+    for ply in case.plies(3):
         after = line.boards[ply + 1]
         attackers = features.king_attackers(after, prey)
         is_more = len(attackers) > len(features.king_attackers(line.boards[ply], prey))
@@ -137,7 +137,9 @@ def _storm(case: Contrast) -> Iterator[Finding]:
     blows = list(takewhile(line.is_forcing, case.plies(9)))
     checks = [ply for ply in blows if line.is_check(ply) or threatened_mate(line.boards[ply + 1])]
     given = next((ply for ply in blows[:2] if _is_sacrifice(line, ply) and not line.is_retaken(ply + 1)), None)
-    if given is not None and checks and checks[-1] > given and force(line.boards[given + 2], case.side) >= 12:
+    if given is None or line.balance[given + 2] >= 0 or line.balance[line.settled(given + 2)] > 0:
+        return
+    if checks and checks[-1] > given and force(line.boards[given + 2], case.side) >= 12:
         king = {"king": men(line.boards[0], king_of(line.boards[0], prey))}
         worth = 90 + max(case.edge(lambda board: features.king_danger(board, prey)), 0) + 15 * len(checks)
         yield Finding(motifs.KING_ATTACK, "storm", worth, given, king, min(checks[-1] + 1, 5))
@@ -202,8 +204,8 @@ def _passed_pawn(case: Contrast) -> Iterator[Finding]:
 def _structure(case: Contrast) -> Iterator[Finding]:
     line, prey = case.line, not case.side
     worth = case.edge(lambda board: features.weak_pawns(board, prey))
-    for ply in case.plies():
-        if not (line.takes(ply) and line.is_retaken(ply)):
+    for ply in case.plies(3):
+        if not (line.is_retaken(ply) and 0 < line.takes(ply) == line.takes(ply + 1)):
             continue
         board, later = line.boards[ply], line.boards[ply + 2]
         square = line.moves[ply].to_square
@@ -238,9 +240,11 @@ def _blow(line: Played, ply: int, worth: float) -> Finding | None:
     board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
     square, hit = move.to_square, newly_attacked(board, move)
     if mate := threatened_mate(after):
-        return Finding(
-            motifs.KING_ATTACK, "mate threat", worth + 45, ply, {"square": [chess.square_name(mate.to_square)]}
-        )
+        roles, prey = {"square": [chess.square_name(mate.to_square)]}, [each for each in hit if each != mate.to_square]
+        if prey:
+            roles["target"] = men(after, prey[0])
+            return Finding(motifs.DOUBLE_ATTACK, "mate and attack", worth + 75, ply, roles)
+        return Finding(motifs.KING_ATTACK, "mate threat", worth + 45, ply, roles)
     if after.is_check():
         prey = [each for each in hit if value_at(after, each) > 1 and each in after.attacks(square)]
         roles = {"by": men(after, square), "target": men(after, king_of(after, after.turn), *prey[:1])}
@@ -252,10 +256,15 @@ def _blow(line: Played, ply: int, worth: float) -> Finding | None:
             form = "pin" if pin[0] == square else "pinned piece"
             motif, worth = (motifs.PIN, worth + 50) if target in hit else (motifs.INITIATIVE, _faded(55, ply))
             return Finding(motif, form, worth, ply, roles)
-        if target in hit and is_trapped(after, target) and not chess.BB_BACKRANKS & chess.BB_SQUARES[target]:
+        if target in hit and is_trapped(after, target) and line.fate(target, ply + 1, ply + 6) is not None:
             return Finding(motifs.TRAP, "trap", worth + 70, ply, {"target": roles["target"]})
         if target in hit and (behind := _behind(after, square, target)) is not None:
             return Finding(motifs.SKEWER, "skewer", worth + 40, ply, roles | {"behind": men(after, behind)})
+    for target in hit[:1]:
+        for by in after.attackers(board.turn, target) - board.attackers(board.turn, target):
+            if square not in (by, *after.attackers(board.turn, target)) and len(hit) == 1:
+                roles = {"by": men(after, by), "target": men(after, target)}
+                return Finding(motifs.DISCOVERY, "discovery", worth + 15, ply, roles)
     if len(hit) > 1:
         worth += 12 * sum(value_at(after, each) > 1 for each in hit[:2]) + 10
         return Finding(motifs.INITIATIVE, "double attack", worth, ply, {"target": men(after, *hit[:2])})
@@ -303,7 +312,7 @@ def _shut_in(case: Contrast) -> Iterator[Finding]:
     for ply in case.plies(1):
         board, after = line.boards[ply], line.boards[ply + 1]
         for square in features.pieces_of(after, prey) - chess.SquareSet(chess.BB_BACKRANKS):
-            if features.freedom(after, square) > 1 or features.freedom(board, square) < 3 or en_prise(after, square):
+            if features.freedom(after, square) or features.freedom(board, square) < 3 or en_prise(after, square):
                 continue
             if line.follow(square, ply + 1, ply + 5) == square and case.stays(ply) and not case.comes_anyway(ply):
                 yield Finding(motifs.SHUT_IN, "shuts in", _faded(55, ply), ply, {"target": men(after, square)})

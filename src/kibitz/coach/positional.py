@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import chess
 
 from kibitz.coach import features, motifs
+from kibitz.coach.aftermath import aftermath
 from kibitz.coach.concessions import Weighed, concessions, own_fault
 from kibitz.coach.costs import costs
 from kibitz.coach.features import force, king_of, rank_for
@@ -12,28 +13,14 @@ from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import Played, lead, men
 from kibitz.coach.plans import Contrast, Finding, findings
 from kibitz.coach.probing import GLANCE, score_of
+from kibitz.coach.ranking import ranked
 from kibitz.coach.reason import Reason
 from kibitz.coach.tactics import Frame
 from kibitz.coach.threats import find_threat
 from kibitz.players.protocol import Line
 
-_LEAST, _PER_POINT = 30, 0.6
-"""A reason must be worth this much, and this much more for each point of win chance that was lost."""
-_MOST_POINTS = 40
-_RIVAL = 0.4
-"""A second reason must be worth this share of the first."""
-_PAWN_WORTH = 90
-"""What a reason must be worth to be named beside the forced loss of a pawn."""
-_LATE, _LATE_PAWN_WORTH = 5, 120
-"""A pawn that takes more plies than this to win is one reason among others."""
-_FLEETING = motifs.INITIATIVE, motifs.TEMPO, motifs.HANGING_PAWN, motifs.EXCHANGE
-"""These only say again how the pawn is won."""
-_THREATENED = "fork", "pin", "pinned piece", "skewer", "discovery", "trap"
+_THREATENED = "fork", "pin", "pinned piece", "skewer", "discovery", "trap", "removal", "chase", "double attack"
 """Forms that can be followed as the threat behind a quiet move."""
-_AT_THE_KING = motifs.KING_ATTACK, motifs.KING_COVER, motifs.CASTLING
-_FAR_MORE = 700
-"""Centipawns."""
-_BY_ONE_MOVE = motifs.INITIATIVE, motifs.TEMPO
 _ENDING = 8
 """The most that a side's pieces are worth, in pawns, in a simple ending."""
 
@@ -156,36 +143,11 @@ def _quiet_threat(case: Inquiry, frame: Frame, line: Played, other: Played, scor
     if not threat.gain:
         facts |= {"motif": motifs.KING_ATTACK, "form": "forces mate"}
         yield 135, Reason.from_stored(seen.stored() | facts, frame.board.fen())
-    elif threat.gain.pawns > 1 and seen.key == 1 and seen.form in _THREATENED and not is_tangled:
-        yield 70 + 8 * min(threat.gain.pawns, 3), Reason.from_stored(seen.stored() | facts, frame.board.fen())
+    elif seen.key == 1 and seen.form in _THREATENED and not is_tangled:
+        yield 55 + 13 * min(threat.gain.pawns, 3), Reason.from_stored(seen.stored() | facts, frame.board.fen())
 
 
-def _bearing(case: Inquiry, reason: Reason) -> float:
-    """How likely a true remark is to be the point, by which moves the searches show to matter."""
-    is_passing = reason.motif in _BY_ONE_MOVE
-    if reason.missed:
-        return 1.15 if case.has_key_move else 0.55 if is_passing else 0.8
-    if reason.key == 0 or reason.form == "kicked":  # a fault of the move itself
-        return 0.95 if case.has_key_move else 1.15
-    return 1.2 if case.has_key_reply else 0.6 if is_passing else 0.9
-
-
-def _beside_a_pawn(case: Inquiry, material: list[Reason], weighed: list[Weighed]) -> list[Reason]:
-    """Where far more than a pawn's worth is lost, the pawn is not the whole story, or not the story at all."""
-    pawn = material[0]
-    others = [
-        (worth, each)
-        for worth, each in weighed
-        if each.motif not in _FLEETING and (each.kind != pawn.kind or each.motif in _AT_THE_KING or each.form == "fork")
-    ]
-    worth, other = max(others, key=lambda each: each[0], default=(0, pawn))
-    if worth <= _PAWN_WORTH or case.gap <= 2 * _PAWN_WORTH:
-        return material
-    return [other, pawn] if worth > 1.5 * _PAWN_WORTH and case.gap > _FAR_MORE else [*material, other]
-
-
-def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
-    """After the reasons in `material`, which concern one pawn."""
+def _candidates(case: Inquiry) -> list[Weighed]:
     worse, better, played = case.worse, case.better, case.played
     allowed = Contrast(worse, Played(better.boards[1:], better.moves[1:]), case.board)
     weighed = [_told(case.allowed, worse, each) for each in findings(allowed)]
@@ -193,18 +155,9 @@ def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
     weighed += [*_king_faults(case, allowed), *_trades(case, played), *concessions(case)]
     weighed += [*costs(case), *_quiet_threat(case, case.allowed, worse, better, case.reply)]
     weighed += _quiet_threat(case, case.missed, better, worse, case.best)
-    if material and len(material[0].line) <= _LATE:
-        return _beside_a_pawn(case, material, weighed)
-    weighed += [(_LATE_PAWN_WORTH, each) for each in material[:1]]
-    ranked = sorted(((worth * _bearing(case, each), each) for worth, each in weighed), key=lambda each: -each[0])
-    least = _LEAST + _PER_POINT * min(case.chances[0] - case.chances[1], _MOST_POINTS)
-    if not ranked or ranked[0][0] < least:
-        return material
-    (most, first), *others = ranked
-    # A second reason that needs a line of its own must be as weighty as a pawn.
-    rivals = [
-        each
-        for worth, each in others
-        if each.kind != first.kind and worth >= max(_RIVAL * most, _LEAST if each.key <= 1 else _LATE_PAWN_WORTH)
-    ]
-    return [first, *rivals[:1]]
+    return [*weighed, *aftermath(case)]
+
+
+def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
+    """After the reasons in `material`, which concern one pawn."""
+    return ranked(case, _candidates(case), material)

@@ -66,6 +66,18 @@ def _denied(case: Inquiry) -> chess.Square | None:
     return square if is_covered or case.better.moves[0].to_square == square else None
 
 
+def _guards(case: Inquiry) -> tuple[str, dict[str, list[str]]] | None:
+    """The better move saves or defends the man that the reply takes."""
+    square, move, after = case.worse.victim(0), case.better.moves[0], case.better.boards[1]
+    if square is None or square == case.move.to_square or case.better.outcome < 0 or not en_prise(case.after, square):
+        return None
+    roles = {"target": men(case.board, square)}
+    if move.from_square == square:
+        return None if en_prise(after, move.to_square) or case.better.is_retaken(0) else ("rescues", roles)
+    is_new = square in after.attacks(move.to_square) and square not in case.board.attacks(move.from_square)
+    return ("defends", roles) if is_new and not en_prise(after, square) else None
+
+
 def _purpose(case: Inquiry, was_ignored: bool) -> tuple[str, dict[str, list[str]]]:
     line, board = case.better, case.board
     move = line.moves[0]
@@ -78,6 +90,8 @@ def _purpose(case: Inquiry, was_ignored: bool) -> tuple[str, dict[str, list[str]
             line.is_retaken(0) and not line.balance[2]
         )
         return "trades" if is_trade else "takes", {"target": men(board, victim)}
+    if found := _guards(case):
+        return found
     if mate := threatened_mate(line.boards[1]):
         return "threatens mate", {"square": [chess.square_name(mate.to_square)]}
     if (square := _denied(case)) is not None:

@@ -80,7 +80,7 @@ def devices_of(line: Played, gain: Gain) -> list[Device]:
     found = [device for ply in range(0, last + 1, 2) for finder in FINDERS if (device := finder(line, ply, last))]
     # A device that only picks up a pawn on the way is not how a piece is won.
     found = [each for each in found if each.prize == last or 2 * _worth(line, each) >= gain.pawns]
-    found.sort(key=lambda each: _LATER.get(each.motif, 0))
+    found.sort(key=lambda each: -1 if each.form == "mate and attack" else _LATER.get(each.motif, 0))
     first = plain_capture(line, 0)
     if first and first.form == "outnumbered":
         is_whole = line.victim(last) == line.victim(0)

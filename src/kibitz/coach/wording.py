@@ -11,7 +11,7 @@ from kibitz.coach import phrases
 from kibitz.coach.motifs import CAUSES, ONLY_MOVE, POSITIONAL
 
 if TYPE_CHECKING:
-    from kibitz.coach.reason import Remark
+    from kibitz.coach.reason import Reason, Remark
     from kibitz.coach.reviewed import MoveReview
 
 _SLOT = re.compile(r"\{([\w.]+)\}")
@@ -176,6 +176,10 @@ def peers_sentence(move: "MoveReview", rating: int | None) -> str:
     return f"About {share:.0%} of players rated {rating} {what or 'find this move'}."
 
 
+def _is_quiet(reason: "Reason") -> bool:
+    return reason.motif in (ONLY_MOVE, *POSITIONAL)
+
+
 def told(move: "MoveReview", you: bool) -> Told:
     """The main reason, after its cause if it has one, or else before what the better move does."""
     if not (move.judgement or move.reasons):
@@ -203,7 +207,7 @@ def told(move: "MoveReview", you: bool) -> Told:
         len(first) == 1
         and main
         and second
-        and (second.kind != main.kind or second.motif in (ONLY_MOVE, *POSITIONAL) or main.form == "sacrifice")
+        and (second.kind != main.kind or _is_quiet(main) or _is_quiet(second) or main.form == "sacrifice")
     ):
         first.append(others.pop(0))
     elif len(first) == 1 and remedy:
