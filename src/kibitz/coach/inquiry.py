@@ -64,7 +64,7 @@ class Inquiry:
             return False
         with_it, without = self.chances
         return (
-            chance(score_of(line)) - chance(score_of(self.prober.line(board, 4 * GLANCE, others)))
+            chance(score_of(line)) - chance(score_of(self.prober.line(board, 3 * GLANCE, others)))
             > (with_it - without) / 2
         )
 

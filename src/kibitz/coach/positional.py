@@ -133,7 +133,7 @@ def _quiet_threat(case: Inquiry, frame: Frame, line: Played, other: Played, scor
     if len(line.moves) < 2 or line.is_retaken(0):
         return
     threat = find_threat(
-        case.prober, line.boards[1], Line(moves=tuple(line.moves[1:]), score=-score_of(score)), 4 * GLANCE
+        case.prober, line.boards[1], Line(moves=tuple(line.moves[1:]), score=-score_of(score)), 3 * GLANCE
     )
     if not threat or threat.line.moves[0] in other.moves[:3] or (threat.gain and not threat.gain.payoff):
         return

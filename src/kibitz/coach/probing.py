@@ -56,7 +56,7 @@ class Prober:
 
     def __init__(self) -> None:
         self._engine = make_player("engine,hash=32")
-        self._known: dict[tuple[str, int, tuple[chess.Move, ...]], Line] = {}
+        self._known: dict[tuple[object, ...], Line] = {}
         self.control: Control | None = None
 
     def close(self) -> None:
@@ -70,15 +70,15 @@ class Prober:
         """The best line, which is empty where there is no move. Raises ReviewStopped."""
         if not any(board.legal_moves):
             return Line(moves=(), score=Mate(0) if board.is_check() else Cp(0))
-        # A chance that stays open is questioned again and again. Moves before could make a repetition, so they count.
-        question = board.fen(), max(int(nodes), 1), among
-        if not board.move_stack and question in self._known:
+        # The same is often asked twice. Moves before could make a repetition, so they are part of the question.
+        past = tuple(board.move_stack[max(len(board.move_stack) - board.halfmove_clock, 0) :])
+        question = board.fen(), max(int(nodes), 1), among, past
+        if question in self._known:
             return self._known[question]
         decision = self._engine.play(board, Limits(nodes=question[1], searchmoves=among), control=self.control)
         if self.control and self.control.stopped:
             raise ReviewStopped("the review was stopped")
-        if not board.move_stack:
-            self._known[question] = decision.lines[0]
+        self._known[question] = decision.lines[0]
         return decision.lines[0]
 
     def reply(self, after: chess.Board, nodes: float) -> Line:

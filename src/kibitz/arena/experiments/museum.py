@@ -5,7 +5,7 @@ from itertools import combinations, cycle, islice
 from pathlib import Path
 
 from kibitz.arena.adjudication import Adjudication
-from kibitz.arena.entrants import Pace, enter
+from kibitz.arena.entrants import Entrant, Pace, enter
 from kibitz.arena.event import Event, play_event
 from kibitz.arena.experiments.tables import Progress, Table, unshown
 from kibitz.arena.game import Outcome, Rules
@@ -16,7 +16,8 @@ from kibitz.parallel import Workers
 from kibitz.players.museum.cards import CARDS
 from kibitz.players.registry import PLAYERS, entry_of, kind_of
 
-ANCHOR = "chess45"
+ANCHOR, _FAST_ANCHOR = "chess45", "belle"
+_LINKS = 5, 25
 EVERYONE = [*CARDS, "human", "classical", "engine"]
 
 
@@ -49,20 +50,19 @@ def mates(
     return Table(["Player", "Mates", "None", "Moves to mate", "Seconds to mate"], rows), lengths
 
 
-def timeline(
-    specs: Sequence[str],
+def _rate(
+    entrants: Sequence[Entrant],
     games: int,
-    pace: Pace,
+    nearest: int | None,
     openings: Sequence[Start],
     workers: Workers,
-    progress: Progress = unshown,
-    *,
-    pgn: Path | None = None,
-    force: bool = False,
-) -> tuple[list[Standing], Results]:
-    """A round robin of `games` for each two that meet, with Chess 4.5 at its rating of old."""
-    names = specs or [name for name in EVERYONE if not PLAYERS[name].start]
-    meetings = list(combinations(enter(dict.fromkeys(["random", *names]), pace), 2))
+    progress: Progress,
+    pgn: Path | None,
+    force: bool,
+) -> Results:
+    """Each meets the `nearest` on either side of it, or else all, since a lopsided game tells next to nothing."""
+    places = combinations(range(len(entrants)), 2)
+    meetings = [(entrants[one], entrants[other]) for one, other in places if other - one <= (nearest or other)]
     pairs, results = (games + 1) // 2, Results()
     event, total = Event(meetings, _starts(openings, pairs), Rules(Adjudication(1000))), 2 * pairs * len(meetings)
 
@@ -72,5 +72,45 @@ def timeline(
         return False
 
     play_event(event, total, workers, pgn, note, force=force)
+    return results
+
+
+def timeline(
+    specs: Sequence[str],
+    games: int,
+    pace: Pace,
+    openings: Sequence[Start],
+    workers: Workers,
+    progress: Progress = unshown,
+    *,
+    nearest: int | None = None,
+    pgn: Path | None = None,
+    force: bool = False,
+) -> tuple[list[Standing], Results]:
+    """`games` for each two that meet, with Chess 4.5 at its rating of old."""
+    names = specs or [name for name in EVERYONE if not PLAYERS[name].start]
+    entrants = enter(dict.fromkeys(["random", *names]), pace)
+    results = _rate(entrants, games, nearest, openings, workers, progress, pgn, force)
     # Random play scores next to nothing, which would make every interval from it wide.
     return results.standings((ANCHOR, CARDS[ANCHOR].rating or 0) if ANCHOR in names else ("random", 0)), results
+
+
+def hardware(
+    seconds: float, games: int, openings: Sequence[Start], workers: Workers, progress: Progress = unshown
+) -> Table:
+    """The machines that had a rating, each with the nodes that it searched in so many `seconds` in its day.
+
+    Chess 4.5 is a hundred times slower than the rest, and would lose every game. So copies of it at speeds between
+    link it to them.
+    """
+    machines = {name: card.node_rate for name, card in CARDS.items() if card.node_rate and card.rating}
+    rates = [(ANCHOR, f"{ANCHOR} x{factor}", factor * machines[ANCHOR]) for factor in _LINKS]
+    rates = sorted([*rates, *((name, name, rate) for name, rate in machines.items())], key=lambda each: each[2])
+    specs = (f"{kind},name={name},nodes={max(round(rate * seconds), 1)}" for kind, name, rate in rates)
+    results = _rate(enter(specs, Pace()), games, 2, openings, workers, progress, None, False)
+    found = {each.name: each for each in results.standings((_FAST_ANCHOR, CARDS[_FAST_ANCHOR].rating or 0))}
+    rows: list[list[object]] = [
+        [name, f"{rate:,}", CARDS[name].rating, f"{found[name].rating:.0f} +-{found[name].error:.0f}"]
+        for name, rate in machines.items()
+    ]
+    return Table(["Player", "Nodes a second", "Rating then", "Here"], rows)

@@ -66,6 +66,7 @@ CARDS = {
         "the weights for pawns, minor pieces, the king and trades.",
         1950,
         "a performance in 1976",
+        node_rate=1500,
         measured=1950,
     ),
     "belle": Card(

@@ -1,4 +1,4 @@
-"""`kibitz experiment mates` and `kibitz experiment timeline`."""
+"""`kibitz experiment mates`, `timeline` and `hardware`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -21,6 +21,7 @@ from kibitz.players.museum.cards import CARDS
 app = typer.Typer()
 
 Players = Annotated[list[str] | None, typer.Argument(help="By default the museum and the modern players.")]
+Games = Annotated[int, typer.Option(min=1, help="For each two that meet, rounded up to pairs.")]
 Movetime = Annotated[int, typer.Option(min=1, metavar="MS", help="Milliseconds a move.")]
 Openings = Annotated[Path | None, typer.Option(help="PGN or EPD. By default a random move by each side.")]
 
@@ -59,7 +60,10 @@ def mates(
 @app.command()
 def timeline(
     specs: Players = None,
-    games: Annotated[int, typer.Option(min=1, help="For each two that meet, rounded up to pairs.")] = 20,
+    games: Games = 20,
+    nearest: Annotated[
+        int | None, typer.Option(min=1, help="Each meets only so many before and after it in the list.")
+    ] = None,
     movetime: Movetime = 50,
     openings: Openings = None,
     pgn: Annotated[Path | None, typer.Option(dir_okay=False, help="Write the games here.")] = None,
@@ -75,9 +79,28 @@ def timeline(
         check_record(pgn, force, [openings])
         starts, pace = _starts(openings, encoding), Pace(movetime=movetime)
         with Workers(concurrency, cluster) as workers, progress_bar("Playing") as show:
-            standings, results = museum.timeline(specs or [], games, pace, starts, workers, show, pgn=pgn, force=force)
+            standings, results = museum.timeline(
+                specs or [], games, pace, starts, workers, show, nearest=nearest, pgn=pgn, force=force
+            )
     print_standings(standings, results)
     if plot:
         from kibitz.arena.plots import plot_timeline
 
         plot_timeline(standings, CARDS, plot)
+
+
+@app.command()
+def hardware(
+    seconds: Annotated[float, typer.Option(min=0.001, max=3600, help="For a move, on each one's own machine.")] = 0.2,
+    games: Games = 20,
+    openings: Openings = None,
+    encoding: Encoding = None,
+    concurrency: Concurrency = 1,
+    cluster: Cluster = None,
+) -> None:
+    """Rate the machines at the speeds of their days, with Belle at its rating of old."""
+    with compile_progress():
+        starts = _starts(openings, encoding)
+        with Workers(concurrency, cluster) as workers, progress_bar("Playing") as show:
+            table = museum.hardware(seconds, games, starts, workers, show)
+    print_table(table.header, table.rows)

@@ -1,5 +1,6 @@
 """`kibitz experiment alphazero` and `kibitz experiment leela`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from kibitz.apps.cli.parameters import Cluster, Concurrency, Encoding, Force, Js
 from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.arena.entrants import Pace, enter
 from kibitz.arena.experiments import maia as paper
-from kibitz.arena.experiments.alphazero import equal_match, node_odds
+from kibitz.arena.experiments.alphazero import by_opening, equal_match, node_odds
 from kibitz.files import check_output
 from kibitz.parallel import Workers
 
@@ -25,11 +26,12 @@ def alphazero(
     games: Annotated[int, typer.Option(min=0, help="At equal time.")] = 100,
     movetime: Annotated[int, typer.Option(min=1, metavar="MS", help="For those.")] = 1000,
     level_games: Annotated[int, typer.Option(min=0, help="At each node limit that is tried for Stockfish.")] = 40,
-    nodes: Annotated[int, typer.Option(min=1, help="For `zero` in those.")] = 800,
+    opening_games: Annotated[int, typer.Option(min=0, help="In each of the paper's openings, at that limit.")] = 20,
+    nodes: Annotated[int, typer.Option(min=1, help="For `zero` in those two.")] = 800,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
 ) -> None:
-    """The AlphaZero paper's match with Stockfish, then the limit on Stockfish's nodes at which the two are level."""
+    """The AlphaZero paper's match with Stockfish, the limit on its nodes that makes it even, and that by opening."""
     with compile_progress():
         specs = f"{spec},name=zero", f"uci:{stockfish},name=Stockfish"
         with Workers(concurrency, cluster) as workers, progress_bar("Playing") as show:
@@ -44,6 +46,11 @@ def alphazero(
                 print_table(table.header, table.rows)
                 verdict = f"level with Stockfish at about {level:,.0f} nodes" if level else "level at no limit tried"
                 out.print(f"At {nodes:,} nodes, zero is {verdict}")
+                if level and opening_games:
+                    even = replace(rival, pace=Pace(nodes=round(level)))
+                    table = by_opening(own, even, opening_games, workers, show)
+                    out.print()
+                    print_table(table.header, table.rows)
 
 
 @app.command()
