@@ -14,8 +14,8 @@ from measuring import share
 
 from kibitz.coach.judging import BLUNDER, MISTAKE, chance
 from kibitz.coach.motifs import POSITIONAL
+from kibitz.coach.reasons.tactics import solution_motifs
 from kibitz.coach.review import Reviewer
-from kibitz.coach.tactics import solution_motifs
 from kibitz.formats.pgn.reading import read_games
 
 app = typer.Typer()

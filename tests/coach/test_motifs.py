@@ -3,7 +3,7 @@ import pytest
 
 from kibitz.coach import motifs, phrases
 from kibitz.coach.lines import play_out, traded
-from kibitz.coach.tactics import Frame, gain_reasons, solution_motifs, solution_reasons
+from kibitz.coach.reasons.tactics import Frame, gain_reasons, solution_motifs, solution_reasons
 from kibitz.coach.wording import material
 
 

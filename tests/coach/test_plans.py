@@ -6,13 +6,15 @@ import chess
 import pytest
 from chess.engine import Cp
 
-from kibitz.coach.concessions import concessions
-from kibitz.coach.costs import costs
-from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import moved, play_out
-from kibitz.coach.plans import Contrast, findings
 from kibitz.coach.probing import Prober
-from kibitz.coach.tactics import Frame
+from kibitz.coach.reasons.aftermath import aftermath
+from kibitz.coach.reasons.concessions import concessions, own_fault
+from kibitz.coach.reasons.costs import costs
+from kibitz.coach.reasons.inquiry import Inquiry
+from kibitz.coach.reasons.plans import Contrast, findings
+from kibitz.coach.reasons.ranking import ranked
+from kibitz.coach.reasons.tactics import Frame
 from kibitz.players.protocol import Line
 
 
@@ -63,16 +65,24 @@ class Scripted(Prober):
 
 
 @pytest.fixture(scope="module")
-def told():
-    def sentences(fen, better, played):
+def inquiry():
+    def case(fen, better, played, scores=(100, 100)):
         board = chess.Board(fen)
         move, *rest = moves_of(board, played)
-        lines = (Line(moves=tuple(each), score=Cp(100)) for each in (moves_of(board, better), rest))
-        case = Inquiry(prober, board, move, *lines, None)
-        return " ".join(reason.text for _, reason in (*costs(case), *concessions(case)))
+        lines = zip((moves_of(board, better), rest), scores, strict=True)
+        return Inquiry(prober, board, move, *(Line(moves=tuple(each), score=Cp(cp)) for each, cp in lines), None)
 
     with closing(Scripted()) as prober:
-        yield sentences
+        yield case
+
+
+@pytest.fixture(scope="module")
+def told(inquiry):
+    def sentences(*given):
+        case = inquiry(*given)
+        return " ".join(reason.text for _, reason in (*costs(case), *concessions(case), *aftermath(case)))
+
+    return sentences
 
 
 OPEN_GAME = "rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq -"
@@ -109,3 +119,34 @@ def test_a_trade_is_not_told_as_a_loss(told):
 )
 def test_a_device_on_the_board_is_named_though_the_line_stops_short(fen, better, played, motif, words):
     assert words in missed(fen, better, played)[motif]
+
+
+def test_a_king_that_walks_up_to_a_pawn(told):
+    text = told("6k1/7p/8/1p6/8/2K5/1P6/8 b", "Kf7 Kd4 Ke6 Ke4 Kd6", "Kh8 Kb4 Kg8 Kxb5 Kf7 b4 Ke6 Kc6")
+    assert "1...Kh8 lets White's king go after the pawn on b5: 2.Kb4 Kg8 3.Kxb5." in text
+
+
+def test_the_last_pieces_come_off_in_one_line_only(told):
+    fen, traded = "8/r3k3/8/8/8/6P1/5PKP/5R2 b", "Kd8 Rd1+ Rd7 Rxd7+ Kxd7 h4"
+    assert "1...Kd8 2.Rd1+ Rd7 3.Rxd7+ Kxd7 trades into a lost pawn ending" in told(fen, "Ra2 h4", traded, (-300, 900))
+    assert "pawn ending" not in told(fen, "Rd7 Rd1 Ke6 Rxd7 Kxd7", traded, (-300, 900))
+
+
+def test_a_recapture_that_isolates_a_pawn(told):
+    fen = "r1bqkbnr/ppp2ppp/2nP4/8/5P2/8/PPP1P1PP/RNBQKBNR b"
+    assert "leaves Black with an isolated pawn on d6" in told(fen, "Bxd6 Nc3 Nf6", "cxd6 Nc3 Nf6")
+    assert "isolated" not in told(fen, "cxd6 Nc3 Nf6", "Bxd6 Nc3 Nf6")
+
+
+def test_a_piece_that_is_taken_after_a_check_in_between(told):
+    fen = "r1bq1rk1/pp1n2pp/3ppp2/3p2P1/3Pn2P/3BP3/PPP2P2/RN1QK1NR b"
+    assert "puts the knight where it is lost" in told(fen, "fxg5 Bxe4 dxe4", "Nxf2 Bxh7+ Kf7 Kxf2 g6 Qd3")
+
+
+def test_reasons_are_ranked_and_none_is_padding(inquiry):
+    case = inquiry(chess.STARTING_FEN, "e4 e5 Nf3 Nc6", "Nh3 e5 g3 d5")
+    rim, slow = (own_fault(case, "piece activity", form) for form in ("rim", "dawdles"))
+    centre = case.missed.reason("centre", "takes centre", case.better, 1)
+    assert ranked(case, [(100, slow), (300, rim), (80, centre)], []) == [rim, centre]
+    assert ranked(case, [(300, rim), (10, centre)], []) == [rim]
+    assert ranked(case, [(5, rim), (5, centre)], []) == []

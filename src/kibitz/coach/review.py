@@ -7,19 +7,19 @@ from itertools import accumulate
 import chess
 from chess.engine import Cp, MateGiven
 
-from kibitz.coach.explaining import reasons_against
 from kibitz.coach.hints import Hint, hints_for
-from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.judging import GOOD_ENOUGH, INACCURACY, chance, game_accuracy, judgement, move_accuracy
 from kibitz.coach.lessons import key_moments, with_repeats
 from kibitz.coach.lines import in_san, play_out
 from kibitz.coach.peers import ask_peers
-from kibitz.coach.praising import achievement, praise
 from kibitz.coach.probing import GLANCE, Prober, after_move, chance_of, is_drawn, mate_in, score_of
 from kibitz.coach.reason import Reason
-from kibitz.coach.remedies import failed_defence, remedy_for
+from kibitz.coach.reasons.explaining import reasons_against
+from kibitz.coach.reasons.inquiry import Inquiry
+from kibitz.coach.reasons.praising import achievement, praise
+from kibitz.coach.reasons.remedies import failed_defence, remedy_for
+from kibitz.coach.reasons.threats import find_threat
 from kibitz.coach.reviewed import BEST, BOOK, FORCED, GOOD, SHORT_MATE, MoveReview, Review
-from kibitz.coach.threats import find_threat
 from kibitz.errors import PositionError
 from kibitz.formats.openings import DEEPEST, opening_at
 from kibitz.formats.pgn.game import Game

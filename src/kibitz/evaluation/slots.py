@@ -24,8 +24,8 @@ from kibitz.native import (
     without_lowest,
 )
 from kibitz.native.floats import LANES, add_scaled, clear, single
-from kibitz.rules.attacks import pawns_attack, piece_attacks
-from kibitz.rules.pieces import KING, NOWHERE, PAWN, relative
+from kibitz.rules.attacks import pawns_attack, pieces_attack
+from kibitz.rules.pieces import KING, PAWN, relative
 from kibitz.rules.position import Position, occupancy, pieces
 
 KIND, VERSION = "flounder", 1
@@ -46,13 +46,8 @@ class _Work(Struct):
 
 @inline
 def _attacks_of(position: Position, kind: int, colour: int) -> U64:
-    rest, squares = pieces(position, kind, colour), NOWHERE
-    if kind == PAWN:
-        return pawns_attack(rest, colour)
-    while rest:
-        squares |= piece_attacks(kind, lowest(rest), occupancy(position))
-        rest = without_lowest(rest)
-    return squares
+    men = pieces(position, kind, colour)
+    return pawns_attack(men, colour) if kind == PAWN else pieces_attack(kind, men, occupancy(position))
 
 
 @kernel

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import chess
 
-from kibitz.coach.tactics import solution_motifs
+from kibitz.coach.reasons.tactics import solution_motifs
 from kibitz.formats.puzzles import Puzzle
 from kibitz.models.human.model import HumanModel
 from kibitz.practice import mining, topics

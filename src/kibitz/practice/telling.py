@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import chess
 
 from kibitz.coach.reason import Arrow, Reason
+from kibitz.coach.reasons.tactics import solution_reasons
 from kibitz.coach.reviewed import MoveReview
-from kibitz.coach.tactics import solution_reasons
 from kibitz.coach.wording import Part, plain
 from kibitz.models.human.model import HumanModel
 from kibitz.practice import mining

@@ -1,7 +1,7 @@
 """What a piece attacks."""
 
-from kibitz.native import U64, inline
-from kibitz.rules.pieces import BISHOP, FILE_A, FILE_H, KING, KNIGHT, ROOK, WHITE
+from kibitz.native import U64, inline, lowest, without_lowest
+from kibitz.rules.pieces import BISHOP, FILE_A, FILE_H, KING, KNIGHT, NOWHERE, ROOK, WHITE
 from kibitz.rules.tables import TABLES, slot_of
 
 
@@ -44,6 +44,15 @@ def piece_attacks(kind: int, square: int, occupied: U64) -> U64:
     if kind == KING:
         return king_attacks(square)
     return bishop_attacks(square, occupied) | rook_attacks(square, occupied)
+
+
+@inline
+def pieces_attack(kind: int, squares: U64, occupied: U64) -> U64:
+    """All that a set of pieces of one kind attacks."""
+    attacked = NOWHERE
+    while squares:
+        attacked, squares = attacked | piece_attacks(kind, lowest(squares), occupied), without_lowest(squares)
+    return attacked
 
 
 @inline

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from kibitz.native import I32, U16, U64, Array, Struct, has, inline, kernel, lowest, without_lowest
-from kibitz.rules.attacks import pawns_attack, piece_attacks
+from kibitz.native import I32, U16, U64, Array, Struct, has, inline, kernel
+from kibitz.rules.attacks import pawns_attack, pieces_attack
 from kibitz.rules.exchange import exchange_at_least, value_of
 from kibitz.rules.movegen import add_noisy_moves, add_quiet_moves, is_legal
 from kibitz.rules.moves import MAX_MOVES, NO_MOVE, is_promotion, origin_of, promoted_to, target_of
@@ -76,10 +76,7 @@ def _list_noisy(searcher: Searcher, ply: int, picker: Picker) -> None:
 @inline
 def _attacks_by(position: Position, kind: int) -> U64:
     """The opponent's."""
-    rest, squares = pieces(position, kind, position.side ^ 1), NOWHERE
-    while rest:
-        squares, rest = squares | piece_attacks(kind, lowest(rest), occupancy(position)), without_lowest(rest)
-    return squares
+    return pieces_attack(kind, pieces(position, kind, position.side ^ 1), occupancy(position))
 
 
 @inline

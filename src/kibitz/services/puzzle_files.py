@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from kibitz.coach.tactics import solution_motifs
+from kibitz.coach.reasons.tactics import solution_motifs
 from kibitz.errors import FormatError
 from kibitz.formats.puzzle_collections import epd_puzzles, pgn_puzzles, puzzle_pgn
 from kibitz.formats.puzzle_screen import vouched_for

@@ -109,8 +109,9 @@ class SelfPlay(Room):
 
     def _labelled(self, plies: list[NDArray[Any]], standing: int) -> NDArray[Any]:
         game, recipe = np.stack(plies), self._recipe
-        # Where searches are trusted, a game that is given up is worth what the last one thought. Else it is drawn.
-        last = standing if standing != _GOES_ON else -float(game["value"][-1]) * (recipe.fading < 1)
+        # A game that is given up is worth what the last search thought; but the paper calls an overlong one drawn.
+        is_drawn = recipe.fading == 1 and len(game) == recipe.longest
+        last = standing if standing != _GOES_ON else 0 if is_drawn else -float(game["value"][-1])
         game["value"] = value_targets(game["value"].astype(float), last, recipe.fading, recipe.discount)
         return game
 

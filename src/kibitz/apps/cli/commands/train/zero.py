@@ -30,6 +30,9 @@ def zero(
     width: Width = None,
     selection: Annotated[Literal["PUCT", "Gumbel"] | None, typer.Option(case_sensitive=False)] = None,
     simulations: Annotated[int | None, typer.Option(min=2, max=100_000, help="For a move.")] = None,
+    resignation: Annotated[
+        float | None, typer.Option(min=0, max=1, help="A game may end once both sides are so sure; 0 is never.")
+    ] = None,
     batch: Annotated[int | None, typer.Option(min=2, max=65_536)] = None,
     games_at_once: Annotated[int | None, typer.Option(min=1, max=4096, help="On a worker: the net's batch.")] = None,
     rating_games: Annotated[int | None, typer.Option(min=2, max=4096, help="Between two snapshots.")] = None,
@@ -46,6 +49,7 @@ def zero(
     require_torch(threads)
     given: dict[str, Any] = {"steps": steps, "blocks": blocks, "width": width, "selection": selection, "seed": seed}
     given |= {"simulations": simulations, "batch": batch, "games_at_once": games_at_once, "rating_games": rating_games}
+    given["resignation"] = resignation
     with compile_progress():
         from kibitz.training.zero.recipe import PRESETS
         from kibitz.training.zero.trainer import CHECKPOINT, NET, Trainer, files_of_run, shape_of

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 
 import chess
 
-from kibitz.coach import features, motifs
-from kibitz.coach.aftermath import aftermath
-from kibitz.coach.concessions import Weighed, concessions, own_fault
-from kibitz.coach.costs import costs
-from kibitz.coach.features import force, king_of, rank_for
-from kibitz.coach.inquiry import Inquiry
+from kibitz.coach import motifs
 from kibitz.coach.lines import Played, lead, men
-from kibitz.coach.plans import Contrast, Finding, findings
 from kibitz.coach.probing import GLANCE, score_of
-from kibitz.coach.ranking import ranked
 from kibitz.coach.reason import Reason
-from kibitz.coach.tactics import Frame
-from kibitz.coach.threats import find_threat
+from kibitz.coach.reasons import features
+from kibitz.coach.reasons.aftermath import aftermath
+from kibitz.coach.reasons.concessions import Weighed, concessions, own_fault
+from kibitz.coach.reasons.costs import costs
+from kibitz.coach.reasons.features import force, king_of, rank_for
+from kibitz.coach.reasons.inquiry import Inquiry
+from kibitz.coach.reasons.plans import Contrast, Finding, findings
+from kibitz.coach.reasons.ranking import ranked
+from kibitz.coach.reasons.tactics import Frame
+from kibitz.coach.reasons.threats import find_threat
 from kibitz.players.protocol import Line
 
 _THREATENED = "fork", "pin", "pinned piece", "skewer", "discovery", "trap", "removal", "chase", "double attack"

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import chess
 
-from kibitz.coach.forcing import if_forced
 from kibitz.coach.lines import Gain, Played, play_out
 from kibitz.coach.probing import Prober, after_move, centipawns, mate_in
 from kibitz.coach.reason import Reason
-from kibitz.coach.tactics import Frame, gain_reasons, mate_reason
+from kibitz.coach.reasons.forcing import if_forced
+from kibitz.coach.reasons.tactics import Frame, gain_reasons, mate_reason
 from kibitz.players.protocol import Line
 
 _LONGEST_MATE = 4

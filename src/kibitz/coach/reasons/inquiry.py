@@ -6,12 +6,12 @@ from statistics import median
 
 import chess
 
-from kibitz.coach.forcing import best_defended
 from kibitz.coach.judging import chance
 from kibitz.coach.lines import Played, lead
 from kibitz.coach.probing import GLANCE, Prober, after_move, centipawns, score_of
-from kibitz.coach.tactics import Frame
-from kibitz.coach.threats import Threat
+from kibitz.coach.reasons.forcing import best_defended
+from kibitz.coach.reasons.tactics import Frame
+from kibitz.coach.reasons.threats import Threat
 from kibitz.players.protocol import Line
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import chess
 
 from kibitz.coach import motifs
-from kibitz.coach.devices import FINDERS, Device, besieged, plain_capture
 from kibitz.coach.lines import Gain, Played, en_prise, men, play_out, traded
 from kibitz.coach.reason import Kind, Reason
+from kibitz.coach.reasons.devices import FINDERS, Device, besieged, plain_capture
 
 PLAIN_CAPTURES = "hanging", "cheaper", "outnumbered"
 """Forms."""

@@ -5,15 +5,15 @@ from dataclasses import replace
 import chess
 
 from kibitz.coach import motifs
-from kibitz.coach.costs import falls_too, taken_at_once
-from kibitz.coach.draws import draw_reasons, zugzwang_reasons
-from kibitz.coach.forcing import forced_gain
-from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import Gain, Played, is_defended, men, spoils, value_at
-from kibitz.coach.positional import positional_reasons
 from kibitz.coach.probing import centipawns, mate_in, score_of
 from kibitz.coach.reason import Reason
-from kibitz.coach.tactics import PLAIN_CAPTURES, Frame, gain_reasons, mate_reason
+from kibitz.coach.reasons.costs import falls_too, taken_at_once
+from kibitz.coach.reasons.draws import draw_reasons, zugzwang_reasons
+from kibitz.coach.reasons.forcing import forced_gain
+from kibitz.coach.reasons.inquiry import Inquiry
+from kibitz.coach.reasons.positional import positional_reasons
+from kibitz.coach.reasons.tactics import PLAIN_CAPTURES, Frame, gain_reasons, mate_reason
 
 _LONGEST_MATE = 6
 """Moves. Beyond it, material that is lost on the way is the plainer reason."""

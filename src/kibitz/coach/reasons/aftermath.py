@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import chess
 
-from kibitz.coach import features, motifs
-from kibitz.coach.concessions import Weighed, own_fault
-from kibitz.coach.costs import falls_too
-from kibitz.coach.devices import pinned_to
-from kibitz.coach.forcing import always_wins
-from kibitz.coach.inquiry import Inquiry
+from kibitz.coach import motifs
 from kibitz.coach.lines import Gain, Played, men, value_at
-from kibitz.coach.tactics import Frame
+from kibitz.coach.reasons import features
+from kibitz.coach.reasons.concessions import Weighed, own_fault
+from kibitz.coach.reasons.costs import falls_too
+from kibitz.coach.reasons.devices import pinned_to
+from kibitz.coach.reasons.forcing import always_wins
+from kibitz.coach.reasons.inquiry import Inquiry
+from kibitz.coach.reasons.tactics import Frame
 
 _LATEST = 8
 """The last ply at which a man may fall."""

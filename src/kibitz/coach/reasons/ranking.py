@@ -5,9 +5,9 @@ as the main reason or not.
 """
 
 from kibitz.coach import motifs
-from kibitz.coach.concessions import Weighed
-from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.reason import Reason
+from kibitz.coach.reasons.concessions import Weighed
+from kibitz.coach.reasons.inquiry import Inquiry
 
 _EVEN_WORTH, _PAWN_WORTH = 165, 320
 """That of a remark which is the point as often as not, and that of a pawn which is won by force."""

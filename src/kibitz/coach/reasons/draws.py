@@ -3,11 +3,11 @@
 import chess
 
 from kibitz.coach import motifs
-from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import Played, men
 from kibitz.coach.probing import GLANCE, after_move, centipawns, is_drawn
 from kibitz.coach.reason import Reason
-from kibitz.coach.tactics import Frame
+from kibitz.coach.reasons.inquiry import Inquiry
+from kibitz.coach.reasons.tactics import Frame
 from kibitz.rules.phases import ENDGAME, phase_of
 
 _LEVEL = 15

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import chess
 
-from kibitz.coach import features, motifs
-from kibitz.coach.devices import pinned_to
-from kibitz.coach.features import king_of
-from kibitz.coach.inquiry import Inquiry
+from kibitz.coach import motifs
 from kibitz.coach.lines import backers, men, newly_attacked, value_at
 from kibitz.coach.reason import Reason
+from kibitz.coach.reasons import features
+from kibitz.coach.reasons.devices import pinned_to
+from kibitz.coach.reasons.features import king_of
+from kibitz.coach.reasons.inquiry import Inquiry
 
 Weighed = tuple[float, Reason]
 """A reason, after its worth in rough centipawns."""

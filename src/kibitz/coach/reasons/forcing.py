@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import chess
 
-from kibitz.coach.devices import pinned_to
 from kibitz.coach.lines import (
     Gain,
     Played,
@@ -18,6 +17,7 @@ from kibitz.coach.lines import (
     traded,
 )
 from kibitz.coach.probing import GLANCE, Prober, centipawns, score_of
+from kibitz.coach.reasons.devices import pinned_to
 from kibitz.players.protocol import Line
 from kibitz.rules.phases import ENDGAME, phase_of
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import chess
 
 from kibitz.coach import motifs
-from kibitz.coach.concessions import Weighed, own_fault
-from kibitz.coach.devices import Device
-from kibitz.coach.forcing import always_wins
-from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import LATEST_PAYOFF, Gain, Played, en_prise, men, spoils
 from kibitz.coach.reason import Reason
-from kibitz.coach.tactics import Frame, devices_of
+from kibitz.coach.reasons.concessions import Weighed, own_fault
+from kibitz.coach.reasons.devices import Device
+from kibitz.coach.reasons.forcing import always_wins
+from kibitz.coach.reasons.inquiry import Inquiry
+from kibitz.coach.reasons.tactics import Frame, devices_of
 from kibitz.rules.phases import ENDGAME, phase_of
 
 _SOON = 4

@@ -10,9 +10,7 @@ from statistics import fmean
 
 import chess
 
-from kibitz.coach import features, motifs
-from kibitz.coach.devices import pinned_to
-from kibitz.coach.features import force, king_of, rank_for
+from kibitz.coach import motifs
 from kibitz.coach.lines import (
     Played,
     en_prise,
@@ -24,6 +22,9 @@ from kibitz.coach.lines import (
     threatened_mate,
     value_at,
 )
+from kibitz.coach.reasons import features
+from kibitz.coach.reasons.devices import pinned_to
+from kibitz.coach.reasons.features import force, king_of, rank_for
 
 _NEAR = 5
 """Plies in which a plan must show."""

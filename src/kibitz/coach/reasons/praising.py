@@ -3,15 +3,15 @@
 import chess
 
 from kibitz.coach import motifs
-from kibitz.coach.forcing import forced_gain
-from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import Played, en_prise, last_capture, men, moved, play_out, spoils, value_at
 from kibitz.coach.phrases import is_device
-from kibitz.coach.plans import Contrast, findings
 from kibitz.coach.probing import GLANCE, Prober, centipawns, chance_of, mate_in
 from kibitz.coach.reason import Reason
+from kibitz.coach.reasons.forcing import forced_gain
+from kibitz.coach.reasons.inquiry import Inquiry
+from kibitz.coach.reasons.plans import Contrast, findings
+from kibitz.coach.reasons.tactics import Frame, gain_reasons, mate_reason
 from kibitz.coach.reviewed import BRILLIANT, GREAT
-from kibitz.coach.tactics import Frame, gain_reasons, mate_reason
 from kibitz.players.protocol import Line
 
 _MOSTLY_MISSED, _RARELY_FOUND = 0.4, 0.2

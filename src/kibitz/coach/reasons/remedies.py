@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import chess
 
-from kibitz.coach.inquiry import Inquiry
 from kibitz.coach.lines import (
     cheapest_capture,
     en_prise,
@@ -19,6 +18,7 @@ from kibitz.coach.lines import (
 from kibitz.coach.motifs import CAUSES, IGNORED_THREAT
 from kibitz.coach.probing import GLANCE, after_move, centipawns, mate_in, score_of
 from kibitz.coach.reason import Reason, Remark
+from kibitz.coach.reasons.inquiry import Inquiry
 
 _NO_DEFENCE = {"hanging", "free", "left hanging", "put en prise", "unguarded", "unblocked", "defended", "recapture"}
 """Forms in which the harm is done at once."""
