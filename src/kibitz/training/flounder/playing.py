@@ -21,8 +21,6 @@ from kibitz.training.adam import Adam
 from kibitz.training.flounder.learning import expectation, slopes_of
 
 GAMES_A_BATCH, LONGEST = 10, 300
-_SCORED, _MASTERED = 2, 3
-"""Games of a batch: against its pretrained self, and against the master."""
 _MINIBATCH, _CACHE = 256, 1 << 15
 _SAME_VALUE = 0.003
 
@@ -43,20 +41,16 @@ class Method:
     steps: int = 0
     """Of Adam, after each batch, on leaves drawn from the last `replayed` batches. The rate falls to zero."""
     replayed: int = 1
-    master: str | None = None
-    """A far stronger player, met in three games of ten in place of itself, to show it what its king risks."""
-    discount: float = 1
-    """For each ply. Below 1 a late loss is better than an early one, so that a lost game still teaches."""
 
 
-PRESETS = {"tuned": Method(180, 2000, None, 6, 0.7, 0.0015, 40, 120, "engine,nodes=1000", 0.99), "poster": Method()}
+PRESETS = {"tuned": Method(180, 2000, None, 6, 0.7, 0.0015, 40, 120), "poster": Method()}
 
 
-def returns(values: Floats, result: float, trace: float, discount: float = 1) -> Floats:
+def returns(values: Floats, result: float, trace: float) -> Floats:
     """Each value, plus the differences between the later ones, fading by `trace`."""
     targets = np.empty_like(values)
     for index in reversed(range(len(values))):
-        targets[index] = result = 0.5 + discount * (result - 0.5)
+        targets[index] = result
         result = (1 - trace) * values[index] + trace * result
     return targets
 
@@ -109,19 +103,19 @@ class Lesson:
 class Pupil:
     """Changes `net` in place as it plays."""
 
-    def __init__(self, net: Floats, method: Method, opponent: Opponent, master: Opponent | None = None) -> None:
-        self._net, self._method, self._opponent, self._master = net, method, opponent, master
+    def __init__(self, net: Floats, method: Method, opponent: Opponent) -> None:
+        self._net, self._method, self._opponent = net, method, opponent
         self._thinker, self._adam = Thinker(net, method.nodes), Adam(net)
         self._replay = deque[Lesson](maxlen=GAMES_A_BATCH * method.replayed)
 
-    def _play(self, colours: list[chess.Color], opponent: Opponent, dice: random.Random) -> Lesson:
-        """It has these `colours`, and `opponent` any other."""
+    def _play(self, colours: list[chess.Color], dice: random.Random) -> Lesson:
+        """It has these `colours`, and the opponent any other."""
         board, values, leaves = chess.Board(), [], []
         while not (ending := by_rules(board)) and board.ply() < LONGEST:
             if board.ply() < self._method.random_plies:
                 board.push(dice.choice(list(board.legal_moves)))
             elif board.turn not in colours:
-                board.push(opponent(board))
+                board.push(self._opponent(board))
             else:
                 found = self._thinker.think(board)
                 if found.depth:
@@ -129,8 +123,7 @@ class Pupil:
                     leaves.append(self._thinker.leaf(board, found))
                 board.push(decode(found.moves[0], False))
         points = 0.5 if not ending or ending.winner is None else float(ending.winner)
-        discount = self._method.discount ** (3 - len(colours))  # it has a value for its own moves only
-        targets = returns(sigmoid(np.array(values, np.float32)), points, self._method.trace, discount).tolist()
+        targets = returns(sigmoid(np.array(values, np.float32)), points, self._method.trace).tolist()
         kept = [(leaf[0], each if leaf[1] else 1 - each) for leaf, each in zip(leaves, targets, strict=True) if leaf]
         features = np.array([row for row, _ in kept], np.float32).reshape(-1, FEATURES)
         return Lesson(features, np.array([each for _, each in kept], np.float32), board.fullmove_number, points)
@@ -153,14 +146,9 @@ class Pupil:
         for batch in range(first, method.batches):
             dice, scores, moves = random.Random(f"{seed} {batch}"), [], 0
             for game in range(GAMES_A_BATCH):
-                colour = (batch + game) % 2 == 0
-                if method.opponent or game < _SCORED:
-                    lesson = self._play([colour], self._opponent, dice)
-                    scores.append(lesson.points if colour else 1 - lesson.points)
-                elif self._master and game < _SCORED + _MASTERED:
-                    lesson = self._play([colour], self._master, dice)
-                else:
-                    lesson = self._play(list(chess.COLORS), self._opponent, dice)
+                is_self_play, colour = not method.opponent and game >= GAMES_A_BATCH // 5, game % 2 == 0
+                lesson = self._play(list(chess.COLORS) if is_self_play else [colour], dice)
+                scores += [] if is_self_play else [lesson.points if colour else 1 - lesson.points]
                 moves += lesson.moves
                 self._replay.append(lesson)
             self._descend(batch / method.batches, np.random.default_rng([seed, batch]))

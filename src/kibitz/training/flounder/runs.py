@@ -51,10 +51,10 @@ class Run:
         notes = {"recipe": json.dumps(self.recipe), "batches": str(self.batches)}
         save_weights(path, slots.KIND, slots.VERSION, tensors, notes)
 
-    def _opponent(self, spec: str | None, method: Method, stack: ExitStack) -> Opponent:
-        if not spec:
+    def _opponent(self, method: Method, stack: ExitStack) -> Opponent:
+        if not method.opponent:
             return Thinker(self.pretrained, method.nodes).move
-        (entrant,) = enter([spec], Pace(nodes=method.nodes))
+        (entrant,) = enter([method.opponent], Pace(nodes=method.nodes))
         player = stack.enter_context(make_player(entrant.spec))
 
         def move(board: chess.Board) -> chess.Move:
@@ -67,9 +67,9 @@ class Run:
     def play(self, method: Method) -> Iterator[tuple[float, float]]:
         """Yields as `Pupil.learn` does."""
         with ExitStack() as stack:
-            opponent = self._opponent(method.opponent, method, stack)
-            master = self._opponent(method.master, method, stack) if method.master else None
-            for figures in Pupil(self.net, method, opponent, master).learn(self.batches, self.recipe["seed"]):
+            for figures in Pupil(self.net, method, self._opponent(method, stack)).learn(
+                self.batches, self.recipe["seed"]
+            ):
                 self.batches += 1
                 self.curve.append(figures)
                 yield figures

@@ -40,6 +40,8 @@ ROUNDS = (0.2, 0.9), (0.3, 0.7), (0.5, 0.55)
 """Each one's share of the games, and the share of the error that it finds which is put right."""
 REFINING = (0.35, 0.8), (0.65, 0.6)
 """In their place for a dial that was calibrated before, whose games should still count."""
+_STEEPNESS = (2400, 2500), (1, 2)
+"""Levels, and the points of rating that a level is worth there. Where the search deepens, strength rises faster."""
 _RATINGS = range(WEAKEST, STRONGEST + 1, 200)
 
 
@@ -127,6 +129,7 @@ class Calibration:
             for speed in (each for each in SPEEDS if games[each]):
                 for number, (share, gain) in enumerate(REFINING if self._earlier else ROUNDS):
                     found = self._round(speed, max(round(share * games[speed]), 1), Path(folder, f"{speed}-{number}"))
-                    levels = self._levels_at(speed) - gain * (found - RUNGS)
+                    levels = self._levels_at(speed)
+                    levels = levels - gain * (found - RUNGS) / np.interp(levels, *_STEEPNESS)
                     self._levels[speed] = np.maximum.accumulate(levels).clip(PATH[0, 0], PATH[-1, 0])
                     yield speed, found.round().astype(int).tolist()
