@@ -16,6 +16,7 @@ from kibitz.coach.wording import plain
 from kibitz.formats.pgn.reading import read_games
 from kibitz.library.old_reviews import convert
 from kibitz.models.human.model import Setting
+from kibitz.players.protocol import Line
 
 TRAP = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4 4. Nxe5 Qg5 5. Nxf7 Qxg2 6. Rf1 Qxe4+ 7. Be2 Nf3# 0-1"
 
@@ -210,3 +211,22 @@ def test_the_public_function_has_the_fields_of_the_command():
     assert (move.judgement, move.quality, move.motif) == ("blunder", "blunder", "mate allowed")
     assert move.reasons[0].text in move.explanation
     assert all(hasattr(move, name) for name in move.to_json())
+
+
+def test_a_mistake_where_a_draw_could_already_be_claimed(reviewer):
+    move = explained(reviewer, after("Kf8 Kf1 Kg8 Kg1 " * 2, "r5k1/5ppp/8/8/8/8/5PPP/1R4K1 b"), "Rb8")
+    assert "Rxb8#" in move.explanation
+
+
+def test_a_piece_that_moves_away_does_not_defend_itself(reviewer):
+    board = chess.Board("r1b2rk1/1pp3pp/2n2n2/2qp4/8/PPBBPN1P/5PP1/R2QR1K1 w")
+    best = Line(moves=(board.parse_san("Bb4"),), score=Cp(200))
+    reply = Line(moves=(chess.Move.from_uci("c5c3"),), score=Cp(300))
+    move = reviewer._judged(board, board.parse_san("b4"), best, reply, Setting())
+    assert "Qxc3" in move.explanation
+    assert "defended" not in " ".join([move.explanation, *move.more])
+
+
+def test_a_piece_that_was_lost_before_is_no_part_of_the_price(reviewer):
+    board = after("Bxf2", "5rk1/Q5pp/2p5/3p4/PP4q1/2P1Br2/5b2/R3RK2 w")
+    assert "for a bishop" not in explained(reviewer, board, "Rxf2+").explanation

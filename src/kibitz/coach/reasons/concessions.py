@@ -34,7 +34,9 @@ def _loosened(case: Inquiry) -> Iterator[Weighed]:
         left = len(backers(after, side, square))
         if left >= len(backers(board, side, square)) or left >= len(backers(case.better.boards[1], side, square)):
             continue
-        if line.moves and not line.takes(0) and square in newly_attacked(after, line.moves[0]):
+        is_hit = bool(line.moves) and not line.takes(0) and square in newly_attacked(after, line.moves[0])
+        # No defender helps against a cheaper attacker.
+        if is_hit and value_at(after, square) <= value_at(after, line.moves[0].from_square):
             yield 64, case.allowed.reason(motifs.WEAKNESS, "loosens", line, 1, men={"target": men(board, square)})
 
 

@@ -64,7 +64,8 @@ def _told(case: Inquiry, frame: Frame, line: Played, gain: Gain, is_shown: bool)
     is_soon = gain.payoff <= _SOON or gain.pawns > 1 or is_forcing or is_ending
     worth = (130 + 30 * min(gain.pawns, 4) if is_soon and is_shown else 75) - 9 * gain.payoff
     is_at_piece = any(man[0] not in "Pp" for man in device.men.get("target", []))
-    if device.ply <= 2 and device.motif in _ON_THE_BOARD and (is_shown or is_at_piece):
+    is_early = device.ply <= 2 * is_forcing
+    if device.motif in _ON_THE_BOARD and ((is_early and is_shown) or (device.ply <= 2 and is_at_piece)):
         yield max(worth, 90), _by_device(frame, line, device)
         return
     if not is_shown:
@@ -72,7 +73,7 @@ def _told(case: Inquiry, frame: Frame, line: Played, gain: Gain, is_shown: bool)
     if _is_profitable(line, gain.owed) and (gain.payoff == 0 or not line.is_retaken(0)):
         yield worth + 9 * gain.payoff, taken_at_once(frame, line)
     elif (gain.payoff <= _SOON + 2 or is_ending) and always_wins(case.prober, line, gain, case.score_of(frame)):
-        if device.motif in _BY_FORCE and device.ply <= 2 * is_forcing:
+        if device.motif in _BY_FORCE and is_early:
             yield max(worth, 90), _by_device(frame, line, device)
         elif gain.payoff:
             motif = motifs.COMBINATION if is_forcing or gain.pawns > 1 else motifs.WEAKNESS

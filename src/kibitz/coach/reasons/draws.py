@@ -28,7 +28,8 @@ def _rule(board: chess.Board) -> tuple[str, str]:
 def _draw_in(frame: Frame, board: chess.Board, line: Played) -> list[Reason]:
     """A draw that the line's first mover forces."""
     checks = next((ply for ply in range(0, len(line.moves), 2) if not line.is_check(ply)), len(line.moves) + 1) // 2
-    ended = next((end for end in range(len(line.moves) + 1) if is_drawn(after_move(board, *line.moves[:end]))), None)
+    ends = range(frame.kind == "missed", len(line.moves) + 1)  # people play on where a draw could be claimed
+    ended = next((end for end in ends if is_drawn(after_move(board, *line.moves[:end]))), None)
     if ended is not None and ended <= 9:
         motif, form = _rule(after_move(board, *line.moves[:ended]))
         if ended == 0:

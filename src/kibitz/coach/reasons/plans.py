@@ -17,6 +17,7 @@ from kibitz.coach.lines import (
     is_defended,
     is_trapped,
     men,
+    moved,
     newly_attacked,
     sliders,
     threatened_mate,
@@ -236,6 +237,16 @@ def _behind(board: chess.Board, by: chess.Square, front: chess.Square) -> chess.
     return None
 
 
+def _uncovered(board: chess.Board, move: chess.Move, hit: list[chess.Square], worth: float, ply: int) -> Finding | None:
+    after = moved(board, move)
+    for target in hit[:1]:
+        attackers = after.attackers(board.turn, target)
+        if move.to_square not in attackers:
+            roles = {"by": men(after, *attackers - board.attackers(board.turn, target)), "target": men(after, target)}
+            return Finding(motifs.DISCOVERY, "discovery", worth, ply, roles)
+    return None
+
+
 def _blow(line: Played, ply: int, worth: float) -> Finding | None:
     """A move that does more than attack one man."""
     board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
@@ -249,7 +260,9 @@ def _blow(line: Played, ply: int, worth: float) -> Finding | None:
     if after.is_check():
         prey = [each for each in hit if value_at(after, each) > 1 and each in after.attacks(square)]
         roles = {"by": men(after, square), "target": men(after, king_of(after, after.turn), *prey[:1])}
-        return Finding(motifs.FORK, "fork", worth + 50, ply, roles) if prey and square in after.checkers() else None
+        if prey and square in after.checkers():
+            return Finding(motifs.FORK, "fork", worth + 50, ply, roles)
+        return _uncovered(board, move, hit, worth + 50, ply)
     for target in after.attacks(square) & features.pieces_of(after, after.turn):
         pin, roles = pinned_to(after, target), {"by": men(after, square), "target": men(after, target)}
         if pin and (target in hit or (pin[0] == square and not pinned_to(board, target))):
@@ -261,15 +274,10 @@ def _blow(line: Played, ply: int, worth: float) -> Finding | None:
             return Finding(motifs.TRAP, "trap", worth + 70, ply, {"target": roles["target"]})
         if target in hit and (behind := _behind(after, square, target)) is not None:
             return Finding(motifs.SKEWER, "skewer", worth + 40, ply, roles | {"behind": men(after, behind)})
-    for target in hit[:1]:
-        for by in after.attackers(board.turn, target) - board.attackers(board.turn, target):
-            if square not in (by, *after.attackers(board.turn, target)) and len(hit) == 1:
-                roles = {"by": men(after, by), "target": men(after, target)}
-                return Finding(motifs.DISCOVERY, "discovery", worth + 15, ply, roles)
     if len(hit) > 1:
         worth += 12 * sum(value_at(after, each) > 1 for each in hit[:2]) + 10
         return Finding(motifs.INITIATIVE, "double attack", worth, ply, {"target": men(after, *hit[:2])})
-    return None
+    return _uncovered(board, move, hit, worth + 15, ply)
 
 
 def _threats(case: Contrast) -> Iterator[Finding]:
@@ -325,7 +333,7 @@ def _squares(case: Contrast) -> Iterator[Finding]:
     for ply in case.plies(3):
         board, move, after = line.boards[ply], line.moves[ply], line.boards[ply + 1]
         kind, square = board.piece_type_at(move.from_square), move.to_square
-        if case.comes_anyway(ply) or board.is_castling(move):
+        if case.comes_anyway(ply) or board.is_castling(move) or (ply and board.is_check()):
             continue
         roles, rank = {"piece": men(after, square)}, rank_for(side, square)
         if kind == chess.PAWN and chess.square_file(square) in (2, 3, 4, 5) and not line.takes(ply):

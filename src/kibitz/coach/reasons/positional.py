@@ -46,10 +46,11 @@ def _king_faults(case: Inquiry, contrast: Contrast) -> Iterator[Weighed]:
             yield danger + 30, own_fault(case, motifs.KING_COVER, "loosens king", 3, king=king)
     if move.from_square != king_of(board, side):
         return
+    could_castle = case.better.boards[1].has_castling_rights(side) or board.is_castling(case.better.moves[0])
     if board.is_castling(move):
         if danger >= 40:
             yield danger + 45, own_fault(case, motifs.KING_ATTACK, "castles into it", 5, king=king)
-    elif board.has_castling_rights(side) and case.better.boards[1].has_castling_rights(side) and is_sheltered:
+    elif board.has_castling_rights(side) and could_castle and is_sheltered:
         yield 80 + max(danger, 0), own_fault(case, motifs.CASTLING, "gives up castling", king=king)
     elif force(board, not side) <= _ENDING:
         further = contrast.edge(lambda each: features.king_remoteness(each, side))

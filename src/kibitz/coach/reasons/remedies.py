@@ -47,8 +47,8 @@ def _meets_threat(case: Inquiry) -> tuple[str, dict[str, list[str]]] | None:
         after, roles = line.boards[1], {"target": men(board, victim)}
         if move.from_square == victim == case.move.from_square:
             return "better square", roles
-        if move.from_square == victim and not en_prise(after, move.to_square):
-            return "rescues", roles
+        if move.from_square == victim:
+            return None if en_prise(after, move.to_square) else ("rescues", roles)
         if chess.between(feared.from_square, victim) & chess.BB_SQUARES[move.to_square]:
             return "shields", roles
         if victim in after.attacks(move.to_square) and victim not in board.attacks(move.from_square):

@@ -14,7 +14,7 @@ class Card:
     rating: int | None = None
     rating_source: str = ""
     measured: int | None = None
-    """In the round robin of docs/museum.md."""
+    """In the games of docs/museum.md."""
     node_rate: int | None = None
     is_parallel: bool = False
 
@@ -31,7 +31,7 @@ CARDS = {
         "Alan Turing and David Champernowne",
         "Two plies, then considerable moves to a dead position. Material decides, and position play breaks ties.",
         "half a pawn on each side of the ratio, and knowing the draw rules.",
-        measured=1297,
+        measured=1280,
     ),
     "nss": Card(
         "NSS",
@@ -39,7 +39,7 @@ CARDS = {
         "Allen Newell, Cliff Shaw and Herbert Simon",
         "Goals propose and judge moves, alpha-beta checks them, and the first that is good enough is played.",
         "the list of goals, their rules and the acceptance level.",
-        measured=1225,
+        measured=1167,
     ),
     "machack": Card(
         "Mac Hack VI",
@@ -49,7 +49,7 @@ CARDS = {
         "the weights of plausibility, pawns and trades. Its second look at a new best line is left out.",
         1243,
         "USCF",
-        measured=1517,
+        measured=1567,
     ),
     "macedonian": Card(
         "The first Macedonian program",
@@ -78,7 +78,7 @@ CARDS = {
         2250,
         "USCF, 1983",
         node_rate=160_000,
-        measured=2026,
+        measured=2071,
     ),
     "hitech": Card(
         "HiTech",
@@ -90,7 +90,7 @@ CARDS = {
         "USCF, at least",
         node_rate=175_000,
         is_parallel=True,
-        measured=1904,
+        measured=1922,
     ),
     "fritz": Card(
         "Fritz",
@@ -102,7 +102,7 @@ CARDS = {
         "SSDF, Fritz 3",
         node_rate=200_000,
         is_parallel=True,
-        measured=2074,
+        measured=2027,
     ),
     "deepblue": Card(
         "Deep Blue",
@@ -112,7 +112,7 @@ CARDS = {
         "the singular margin, and the evaluation: some 400 terms where it had 8,000.",
         node_rate=126_000_000,
         is_parallel=True,
-        measured=2058,
+        measured=2096,
     ),
     "flounder": Card(
         "Flounder",
@@ -120,6 +120,6 @@ CARDS = {
         "Travis Geis, Andrew Bartolo and Varun Vijay",
         "MTD(bi) with an LRU cache, over an evaluation learnt from results and by temporal differences.",
         "the net's shape, the tables, the search of captures, and the use of TD-Leaf.",
-        measured=1483,
+        measured=1536,
     ),
 }
