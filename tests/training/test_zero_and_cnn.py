@@ -160,6 +160,18 @@ def test_a_trainer_goes_on_or_refuses_or_is_forced(tmp_path, rated_games):
     assert json.loads(load_weights(net, "cnn", 1)[1]["recipe"])["epochs"] == 2
 
 
+def test_only_the_winners_last_moves_before_a_mate_are_added():
+    shuffling = "Nf3 Nf6 Ng1 Ng8 a3 a6 a4 a5 b3 b6 Ra2 Ra7 Ra1 Ra8 Bb2 Bb7 Bc1 Bc8 Na3 Na6 f3 e5 g4"
+    games = [(1500, "Qh4#"), (2500, "Qg5"), (2000, "Qh4#")]
+    pgn = "".join(
+        f'[WhiteElo "1400"]\n[BlackElo "{elo}"]\n[Result "0-1"]\n\n{shuffling} {last} 0-1\n\n' for elo, last in games
+    )
+    corpus = gather(read_games(pgn.encode()))
+    chosen, plies = cnn.mating_moves(corpus, 1)
+    assert (set(chosen), sorted(plies)) == ({2}, list(range(1, 24, 2)))
+    assert set(cnn.mating_moves(corpus, 9)[0]) == {0, 2}
+
+
 def test_the_essays_loss():
     """Its own example is (1 - .2)² + 2 * .1² when a move of .1 is drawn, as it is here eight times in ten."""
     logits = torch.tensor([[0.2] + [0.1] * 8]).log()

@@ -138,7 +138,7 @@ def address_of(value: Any, shape: Row | Record) -> int:
 
 def as_array(array: NDArray[Any]) -> Array[Any]:
     """A NumPy array under the type that kernels declare."""
-    return cast(Array[Any], array)
+    return cast("Array[Any]", array)  # quoted, or the type would be built on every call
 
 
 def flat(array: NDArray[Any]) -> Array[Any]:
@@ -148,7 +148,7 @@ def flat(array: NDArray[Any]) -> Array[Any]:
 
 def as_numpy(array: Array[Any]) -> NDArray[Any]:
     """A struct's array under the type that it has in Python."""
-    return cast(NDArray[Any], array)
+    return cast("NDArray[Any]", array)
 
 
 class _Field:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import chess
 
 from kibitz.coach import motifs
-from kibitz.coach.lines import LATEST_PAYOFF, Gain, Played, is_defended, men, spoils, value_at
+from kibitz.coach.lines import Gain, Played, is_defended, men, spoils, value_at
 from kibitz.coach.probing import centipawns, mate_in, score_of
 from kibitz.coach.reason import Reason
 from kibitz.coach.reasons.costs import falls_too, taken_at_once
@@ -140,8 +140,9 @@ def _win(case: Inquiry) -> tuple[Gain | None, chess.Board | None]:
     if taken and case.took and taken[0] == case.move.to_square:
         earlier = case.board.copy(stack=1)
         earlier.pop()
-        is_taken_back = case.took == taken[1] and case.better.fate(taken[0], 0, LATEST_PAYOFF) is not None
-        return _gain(case, case.better, case.took), earlier if is_taken_back else None
+        gain = _gain(case, case.better, case.took)
+        is_taken_back = gain and case.took == taken[1] and case.better.fate(taken[0], 0, gain.end - 1) is not None
+        return gain, earlier if is_taken_back else None
     return _gain(case, case.better, 0), None
 
 

@@ -25,7 +25,7 @@ def flounder(
     pretrained: Annotated[Path | None, typer.Option(help="Also play these weights, from `--batches 0`.")] = None,
     movetime: Annotated[int, typer.Option(min=1, metavar="MS", help="For a position of the suite.")] = 500,
     games: Annotated[int, typer.Option(min=0)] = 30,
-    nodes: Annotated[int, typer.Option(min=1, help="For a move of those games, by both sides.")] = 5000,
+    nodes: Annotated[int, typer.Option(min=1, help="For a move of those games, by both sides.")] = 20_000,
     encoding: Encoding = None,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
