@@ -9,6 +9,7 @@ import chess
 from kibitz.coach.reports.played import WINNING, chance_of
 from kibitz.coach.reviewed import MoveReview, Review
 from kibitz.coach.timing import loser_on_time
+from kibitz.formats.counts import counted
 from kibitz.formats.pgn.game import Game
 from kibitz.rules.phases import OPENING
 
@@ -104,7 +105,7 @@ def _ending(game: Game, last: MoveReview, winner: str | None, voice: _Voice) -> 
         return f"it was drawn on move {last.number}, although {_standing(last, voice)}."
     how = " on time" if loser_on_time(game) else ""
     surprise = "" if chance_of(winner, last) >= BETTER else f", although {_standing(last, voice)}"
-    return f"{voice.name(winner)} won{how} after {last.number} move{'s' * (last.number != 1)}{surprise}."
+    return f"{voice.name(winner)} won{how} after {counted(last.number, 'move')}{surprise}."
 
 
 def story_of(game: Game, review: Review, reader: str | None = None) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kibitz.errors import FormatError, SpecError
+from kibitz.formats.counts import counted
 from kibitz.formats.fen import parse_fen
 from kibitz.formats.pgn.dates import parse_date
 from kibitz.formats.pgn.game import Game
@@ -134,17 +135,13 @@ def import_files(
     return tally
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def import_summary(tally: Imported) -> str:
     """What an import did, in words."""
     gained = f", of which {tally.annotated:,} gained notes" if tally.annotated else ""
     known = f"; {tally.known:,} {'was' if tally.known == 1 else 'were'} there already" if tally.known else ""
-    sentences = [f"Added {_counted(tally.added, 'game')}{known}{gained}."]
+    sentences = [f"Added {counted(tally.added, 'game')}{known}{gained}."]
     if tally.variants:
-        sentences.append(f"Left out {_counted(tally.variants, 'variant game')}.")
+        sentences.append(f"Left out {counted(tally.variants, 'variant game')}.")
     if tally.deleted:
-        sentences.append(f"Left out {_counted(tally.deleted, 'game')} that you had deleted.")
+        sentences.append(f"Left out {counted(tally.deleted, 'game')} that you had deleted.")
     return " ".join(sentences)

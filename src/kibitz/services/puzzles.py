@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kibitz.errors import KibitzError
+from kibitz.formats.counts import counted
 from kibitz.formats.pgn.game import Game
 from kibitz.library import cards, documents, games, people
 from kibitz.library.cards import Card
@@ -59,9 +60,7 @@ class Mined:
     puzzles: int
 
     def __str__(self) -> str:
-        return (
-            f"Found {self.puzzles} new puzzle{'s' * (self.puzzles != 1)} in {self.games} game{'s' * (self.games != 1)}."
-        )
+        return f"Found {counted(self.puzzles, 'new puzzle')} in {counted(self.games, 'game')}."
 
 
 def weak_topics(library: Library, person: int) -> dict[str, float]:

@@ -17,7 +17,7 @@ from kibitz.players.museum.cards import CARDS
 from kibitz.players.registry import PLAYERS, entry_of, kind_of
 
 ANCHOR, _FAST_ANCHOR = "chess45", "belle"
-_LINKS = 5, 25
+_LINKS = 2, 4, 8, 16, 32, 64
 EVERYONE = [*CARDS, "human", "classical", "engine"]
 
 

@@ -9,6 +9,7 @@ from kibitz.coach.reports.groups import points_of
 from kibitz.coach.reports.played import Played, Spot, Turn, is_mistake
 from kibitz.coach.reports.themes import by_subject
 from kibitz.coach.timing import Pace
+from kibitz.formats.counts import counted
 
 PRIORITIES = 3
 LEAST_OF_A_HABIT = 3
@@ -39,7 +40,7 @@ class Priority:
 
     @property
     def text(self) -> str:
-        mistakes = f"{self.mistakes} mistake{'s' * (self.mistakes != 1)} in {self.games} game{'s' * (self.games != 1)}"
+        mistakes = f"{counted(self.mistakes, 'mistake')} in {counted(self.games, 'game')}"
         extra = " more than at another pace" if self.by == "pace" else ""
         return f"{mistakes} cost {self.points:.1f} points{extra}. Your peers avoid {self.avoided:.0%} of them."
 

@@ -12,6 +12,7 @@ from kibitz.apps.cli.parameters import Force, Json
 from kibitz.apps.cli.progress import compile_progress
 from kibitz.errors import SpecError
 from kibitz.files import check_output, is_stream, streaming, write_text
+from kibitz.formats.counts import counted
 from kibitz.library import people
 from kibitz.library.database import Library
 from kibitz.library.games import Found
@@ -39,7 +40,7 @@ def _list_games(found: Found, as_json: bool) -> None:
         return
     rows = ([row.id, row.moment, row.white, row.black, row.result, row.opening] for row in found.games)
     print_table(["Id", "Date", "White", "Black", "Result", "Opening"], rows, left=6)
-    out.print(f"{len(found.games):,} of {found.total:,} games")
+    out.print(f"{len(found.games):,} of {counted(found.total, 'game')}")
 
 
 @app.command("library")
@@ -74,7 +75,7 @@ def list_games(
     with compile_progress(), Library() as library:
         if export:
             _write(export, export_games(library, query))
-            say(f"Wrote {find_games(library, query, 0).total:,} games to {export}")
+            say(f"Wrote {counted(find_games(library, query, 0).total, 'game')} to {export}")
         if delete:
             delete_games(library, delete)
             say(f"Deleted game{'s' if len(delete) > 1 else ''} {', '.join(map(str, delete))}")

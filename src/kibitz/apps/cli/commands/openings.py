@@ -14,6 +14,7 @@ from kibitz.coach.openings.briefing import COVERED_MOVE, Habit
 from kibitz.coach.openings.leaks import Leak, WeakLine
 from kibitz.coach.openings.places import typed_moves
 from kibitz.errors import SpecError
+from kibitz.formats.counts import counted
 from kibitz.formats.fen import parse_fen
 from kibitz.formats.ratings import STRONGEST, WEAKEST
 from kibitz.services.openings.explorer import Explored, ExploredMove, explore, find_leaks, scores_of
@@ -30,7 +31,7 @@ def _score(move: ExploredMove) -> str:
 
 def _show_explored(found: Explored, scores: dict[str, str]) -> None:
     whose = f"{found.name}'s results" if found.name else "White's results"
-    out.print(f"{found.opening + ': ' if found.opening else ''}{found.games:,} games, with {whose}")
+    out.print(f"{found.opening + ': ' if found.opening else ''}{counted(found.games, 'game')}, with {whose}")
     print_table(
         ["Move", "Games", "Won", "Drawn", "Lost", "Score", f"Peers ({found.rating})", "Engine"],
         (
@@ -54,13 +55,14 @@ def _section(title: str, lines: list[str]) -> None:
 
 def _leak_text(leak: Leak) -> str:
     return (
-        f"{leak.place.line or 'The start'}: {leak.move}? ({leak.score}) in {leak.games} of {leak.reached} games, "
-        f"{leak.points:.1f} points lost. Better is {leak.better} ({leak.better_score})."
+        f"{leak.place.line or 'The start'}: {leak.move}? ({leak.score}) in {leak.games} of "
+        f"{counted(leak.reached, 'game')}, {leak.points:.1f} points lost. Better is {leak.better} ({leak.better_score})."
     )
 
 
 def _weak_text(line: WeakLine) -> str:
-    return f"{line.place.line}: {line.score:.0%} from {line.games} games, where {line.expected:.0%} was to be expected."
+    games = counted(line.games, "game")
+    return f"{line.place.line}: {line.score:.0%} from {games}, where {line.expected:.0%} was to be expected."
 
 
 @app.command()
@@ -96,13 +98,13 @@ def openings(
     if as_json:
         return print_json(flat(leaky))
     nothing = "" if leaky.leaks or leaky.weak_lines else ": no leak found"
-    out.print(f"{leaky.name}, {leaky.games:,} games with {str(wanted.colour).title()}{nothing}")
+    out.print(f"{leaky.name}, {counted(leaky.games, 'game')} with {str(wanted.colour).title()}{nothing}")
     _section("Repeated mistakes", [_leak_text(leak) for leak in leaky.leaks])
     return _section("Lines that score badly", [_weak_text(line) for line in leaky.weak_lines])
 
 
 def _habit_text(habit: Habit) -> str:
-    facts = [f"{habit.games} game{'s' * (habit.games != 1)}" if habit.games else "by rating"]
+    facts = [counted(habit.games, "game") if habit.games else "by rating"]
     facts += [f"scoring {habit.score:.0%}"] if habit.score is not None else []
     facts += [f"{habit.lately:.0%} lately"] if habit.lately is not None else []
     return f"{habit.move} {habit.expected:.0%} ({', '.join(facts)})"
@@ -110,7 +112,7 @@ def _habit_text(habit: Habit) -> str:
 
 def _show_preparation(found: Preparation) -> None:
     briefing, rating = found.briefing, found.rating if found.is_rated else f"unrated, taken as {found.rating}"
-    record = f"{briefing.games:,} game{'s' * (briefing.games != 1)}"
+    record = counted(briefing.games, "game")
     record += f", scoring {briefing.score:.0%}" if briefing.score is not None else ""
     record += f", the last of {found.latest}" if found.latest else ""
     out.print(f"{found.name} ({rating}) with {found.colour.title()}: {record}", style="bold")

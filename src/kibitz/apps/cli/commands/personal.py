@@ -10,6 +10,7 @@ from kibitz.apps.cli.parameters import Encoding, Fen, Force, GameFiles, Json
 from kibitz.apps.cli.reading import games_in
 from kibitz.apps.cli.working import shown_progress, workshop
 from kibitz.files import check_output, is_stream
+from kibitz.formats.counts import counted
 from kibitz.formats.fen import parse_fen
 from kibitz.formats.ratings import STRONGEST, WEAKEST
 from kibitz.formats.time_control import parse_time_control
@@ -46,13 +47,15 @@ def personalise(
                 "held_out": {key: vars(gain) for key, gain in gains.items()},
             }
         )
-    told.print(f"Wrote {file}: {profile.name}, {profile.rating} ({profile.pool}), from {profile.games} games.")
+    told.print(
+        f"Wrote {file}: {profile.name}, {profile.rating} ({profile.pool}), from {counted(profile.games, 'game')}."
+    )
     for moves, gain in gains.items():
         change = f"{100 * (gain.after - gain.before):+.1f} +-{100 * gain.error:.1f} points" + (
             "" if gain.is_clear else ": no clear gain"
         )
         told.print(
-            f"Latest {gain.games} games, held out, {moves}: "
+            f"Latest {counted(gain.games, 'game')}, held out, {moves}: "
             f"{gain.before:.1%} matched without it, {gain.after:.1%} with it ({change})"
         )
     if not gains:
@@ -71,7 +74,7 @@ def rating(files: GameFiles, name: Name, pool: Pool = None, encoding: Encoding =
         print_json({"name": person.name, "pool": person.pool, **vars(found)})
     else:
         out.print(
-            f"{person.name} plays like {found.rating} ({person.pool}), from {found.games} games; "
+            f"{person.name} plays like {found.rating} ({person.pool}), from {counted(found.games, 'game')}; "
             f"95%: {found.low} to {found.high}"
         )
 

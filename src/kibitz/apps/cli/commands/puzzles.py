@@ -14,6 +14,7 @@ from kibitz.apps.cli.reading import decoding
 from kibitz.apps.cli.solving import WholeLines, solve
 from kibitz.apps.cli.working import shown_progress, workshop
 from kibitz.files import check_output, write_text
+from kibitz.formats.counts import counted
 from kibitz.formats.pgn.reading import read_games
 from kibitz.practice.puzzles import Origin
 from kibitz.services import puzzle_files, puzzles
@@ -88,7 +89,7 @@ def export(
         )
         written = count()
         write_text(file, puzzle_files.exported((row for row, _ in zip(rows, written, strict=False)), file.name))
-    err.print(f"Wrote {next(written):,} puzzles to {file}")
+    err.print(f"Wrote {counted(next(written), 'puzzle')} to {file}")
 
 
 @group.command()

@@ -14,6 +14,7 @@ from kibitz.apps.cli.working import shown_progress, workshop
 from kibitz.coach.openings.building import DEEPEST
 from kibitz.coach.openings.places import one_in, typed_moves
 from kibitz.files import check_output, write_text
+from kibitz.formats.counts import counted
 from kibitz.formats.fen import parse_fen
 from kibitz.services.games import parse_colour
 from kibitz.services.openings import checking, editing, studying
@@ -36,7 +37,7 @@ def _report(shop: Workshop, colour: str, change: editing.RepertoireChange, as_js
         warn(warning)
     if as_json:
         return print_json(flat(change))
-    done = f"{'Removed' if change.added < 0 else 'Added'} {abs(change.added):,} move{'s' * (abs(change.added) != 1)}. "
+    done = f"{'Removed' if change.added < 0 else 'Added'} {counted(abs(change.added), 'move')}. "
     out.print(f"{done if change.added else ''}Your {parse_colour(colour).title()} repertoire has {change.moves:,}.")
     if change.choices:
         out.print(
@@ -189,4 +190,4 @@ def export(
     with workshop() as shop:
         chapters = editing.export(shop, parse_colour(colour))
     write_text(file, chapters)
-    err.print(f"Wrote {len(chapters):,} chapter{'s' * (len(chapters) != 1)} to {file}")
+    err.print(f"Wrote {counted(len(chapters), 'chapter')} to {file}")

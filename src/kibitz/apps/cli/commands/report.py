@@ -11,6 +11,7 @@ from kibitz.apps.cli.working import shown_progress, workshop
 from kibitz.coach.reports.groups import Group
 from kibitz.coach.reports.report import Report
 from kibitz.files import check_output
+from kibitz.formats.counts import counted
 from kibitz.services.games import Query
 from kibitz.services.reports import report_of, scope_of
 from kibitz.services.reviews import BATCH, review_latest
@@ -57,14 +58,14 @@ def _print_results(found: Report) -> None:
         print_table(["Results", "Games", "Won", "Drawn", "Lost"], rows)
     if (clock := found.clock_use).games:
         out.print(
-            f"\nIn time trouble in {clock.in_trouble} of {clock.games} games with clocks. "
+            f"\nIn time trouble in {clock.in_trouble} of {counted(clock.games, 'game')} with clocks. "
             f"Lost {clock.lost_on_time} on time, and won {clock.won_on_time}."
         )
 
 
 def _print_report(found: Report) -> None:
     accuracy = "" if found.accuracy is None else f", {found.accuracy:.0f}% accurate"
-    out.print(f"{found.player}: {found.games} games reviewed ({found.unreviewed} not){accuracy}.")
+    out.print(f"{found.player}: {counted(found.games, 'game')} reviewed ({found.unreviewed} not){accuracy}.")
     out.print("Mistakes include blunders. A point is a whole game's worth of win chance.", style="dim")
     _print_priorities(found)
     if found.themes:

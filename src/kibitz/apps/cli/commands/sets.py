@@ -13,6 +13,7 @@ from kibitz.apps.cli.reading import decoding
 from kibitz.apps.cli.solving import WholeLines, solve
 from kibitz.apps.cli.working import shown_progress, workshop
 from kibitz.files import check_output, write_text
+from kibitz.formats.counts import counted
 from kibitz.formats.epd import parse_move
 from kibitz.formats.fen import parse_fen
 from kibitz.library.sets import all_sets
@@ -65,7 +66,7 @@ def add(
         board.push(parse_move(board, word))
     with workshop() as shop:
         made = sets.add_position(shop, name, board.root(), [move.uci() for move in board.move_stack], note)
-    out.print(f"{made.name} has {made.size} position{'s' * (made.size != 1)}.")
+    out.print(f"{made.name} has {counted(made.size, 'position')}.")
 
 
 @group.command()
@@ -87,7 +88,7 @@ def import_set(
     """Take a set as your homework."""
     with workshop() as shop, shown_progress("Importing") as progress:
         made = sets.import_set(shop, file, str(file), progress, name, decoding(encoding))
-    out.print(f"{made.name} has {made.size} position{'s' * (made.size != 1)}.")
+    out.print(f"{made.name} has {counted(made.size, 'position')}.")
 
 
 @group.command("solve")

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from kibitz.apps.web.common import Model, Shop, Text
 from kibitz.coach.reports.report import By, Report
+from kibitz.formats.counts import counted
 from kibitz.library import people
 from kibitz.library.filters import Filter
 from kibitz.services import games, reports, reviews
@@ -77,6 +78,6 @@ def review_more(shop: Shop, scope: Scope) -> Job:
 
     def work(progress: Progress) -> Outcome:
         count = reviews.review_games(shop, numbers, progress)
-        return Outcome(f"Reviewed {count} game{'s' * (count != 1)}.", f"/report?person={wanted.person}")
+        return Outcome(f"Reviewed {counted(count, 'game')}.", f"/report?person={wanted.person}")
 
     return shop.jobs.start(f"Reviewing the games of {name}", work, lane="batch", key=f"review games of {wanted.person}")
