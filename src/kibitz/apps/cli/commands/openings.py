@@ -56,7 +56,8 @@ def _section(title: str, lines: list[str]) -> None:
 def _leak_text(leak: Leak) -> str:
     return (
         f"{leak.place.line or 'The start'}: {leak.move}? ({leak.score}) in {leak.games} of "
-        f"{counted(leak.reached, 'game')}, {leak.points:.1f} points lost. Better is {leak.better} ({leak.better_score})."
+        f"{counted(leak.reached, 'game')}, {leak.points:.1f} points lost. "
+        f"Better is {leak.better} ({leak.better_score})."
     )
 
 
