@@ -20,6 +20,8 @@ from kibitz.search.signal import UNLIMITED
 
 _FIRST_REPORT, _LONGEST_SILENCE = 0.05, 0.5
 """Seconds."""
+_EVEN_SHARE = 0.5
+"""Of the root's priors, in a search for a mate: its key is often a move that the net would never try."""
 
 
 class Thinker:
@@ -101,7 +103,8 @@ class Thinker:
         forest.step(self._net)
         if is_restricted:
             search.restrict([encode(turn.board, move) for move in turn.moves])
-        search.begin((limits.nodes or UNLIMITED) - opening)
+        search.tree.tuning.noise_share = _EVEN_SHARE if limits.mate else 0
+        search.begin((limits.nodes or UNLIMITED) - opening, 1)
         inherited = search.root.visits - opening
         while search.tree.left and not control.stopped and not (limits.depth and search.reaches(limits.depth)):
             last, stepped = stepped, time.monotonic()
