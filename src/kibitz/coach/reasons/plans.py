@@ -241,7 +241,7 @@ def _uncovered(board: chess.Board, move: chess.Move, hit: list[chess.Square], wo
     after = moved(board, move)
     for target in hit[:1]:
         attackers = after.attackers(board.turn, target)
-        if move.to_square not in attackers:
+        if move.to_square not in attackers and not board.is_castling(move):
             roles = {"by": men(after, *attackers - board.attackers(board.turn, target)), "target": men(after, target)}
             return Finding(motifs.DISCOVERY, "discovery", worth, ply, roles)
     return None
