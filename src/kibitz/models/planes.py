@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.native import F32, I32, U64, Array, aligned_zeros, as_array, bit, inline, swap_bytes
+from kibitz.native import F32, I32, U64, Array, aligned_zeros, as_array, bit, flat, inline, swap_bytes
 from kibitz.rules.moves import MAX_MOVES, is_promotion, origin_of, promoted_to, target_of
 from kibitz.rules.pieces import BISHOP, BLACK, EVERYWHERE, NOWHERE, ROOK, relative
 from kibitz.rules.position import Position, king_square, pieces
@@ -48,7 +48,7 @@ def painted(recents: NDArray[Any], painter: Painter, count: int) -> Planes:
     planes = Planes(
         np.zeros(shape, np.uint64), np.ones(shape, np.float32), np.full((shape[0], MAX_MOVES), -1, np.int32)
     )
-    masks, values, places = (as_array(each.reshape(-1)) for each in vars(planes).values())
+    masks, values, places = (flat(each) for each in vars(planes).values())
     painter(as_array(recents), len(recents), masks, values, places)
     return planes
 

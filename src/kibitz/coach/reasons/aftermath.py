@@ -57,11 +57,9 @@ def _pawn_ending(case: Inquiry) -> Iterator[Weighed]:
         next((end for end, each in enumerate(line.boards[:7]) if each.occupied == each.kings | each.pawns), None)
         for line in (case.played, case.better)
     )
-    with_it, without = case.chances
-    if played and better is None and (without <= 22 or (42 <= without <= 58 and with_it >= 66)):
-        form = "lost pawn ending" if without <= 22 else "level pawn ending"
-        yield 200, own_fault(case, motifs.TRADE, form, case.played.settled(played) - 1)
-    elif better and played is None and with_it >= 80:
+    if played and better is None and case.leaves:
+        yield 200, own_fault(case, motifs.TRADE, f"{case.leaves} pawn ending", case.played.settled(played) - 1)
+    elif better and played is None and case.chances[0] >= 80:
         yield 180, case.missed.reason(motifs.TRADE, "won pawn ending", case.better, case.better.settled(better))
 
 

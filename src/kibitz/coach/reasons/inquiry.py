@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
+from typing import Literal
 
 import chess
 
@@ -107,3 +108,9 @@ class Inquiry:
     def chances(self) -> tuple[float, float]:
         """The mover's, with the better move and with this one."""
         return chance(score_of(self.best)), chance(-score_of(self.reply))
+
+    @property
+    def leaves(self) -> Literal["lost", "level"] | None:
+        """Whether the move leaves a lost game, or a level one in place of an advantage."""
+        with_it, without = self.chances
+        return "lost" if without <= 22 else "level" if 42 <= without <= 58 and with_it >= 66 else None

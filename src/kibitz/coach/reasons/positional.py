@@ -96,9 +96,9 @@ def _trades(case: Inquiry, played: Played) -> Iterator[Weighed]:
         if _count(case.better.boards[case.better.settled(3)], kind) > _count(later, kind):
             ending = "pawn ending" if not later.occupied & ~later.kings & ~later.pawns else "ending"
             is_simple = max(force(later, colour) for colour in chess.COLORS) <= (13 if kind == chess.QUEEN else _ENDING)
-            if is_simple and without <= 22 and with_it - without > 8:
+            if is_simple and case.leaves == "lost" and with_it - without > 8:
                 form, worth = f"lost {ending}", 140 + 150 * (ending != "ending")
-            elif is_simple and 42 <= without <= 58 and with_it >= 66:
+            elif is_simple and case.leaves == "level":
                 form, worth = f"level {ending}", 170 + 150 * (ending != "ending")
             elif kind == chess.QUEEN:
                 form, worth = "queen trade", 100 if is_invited else 55
@@ -149,7 +149,8 @@ def _quiet_threat(case: Inquiry, frame: Frame, line: Played, other: Played, scor
         yield 55 + 13 * min(threat.gain.pawns, 3), Reason.from_stored(seen.stored() | facts, frame.board.fen())
 
 
-def _candidates(case: Inquiry) -> list[Weighed]:
+def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
+    """After the reasons in `material`, which concern one pawn."""
     worse, better, played = case.worse, case.better, case.played
     allowed = Contrast(worse, Played(better.boards[1:], better.moves[1:]), case.board)
     weighed = [_told(case.allowed, worse, each) for each in findings(allowed)]
@@ -157,9 +158,4 @@ def _candidates(case: Inquiry) -> list[Weighed]:
     weighed += [*_king_faults(case, allowed), *_trades(case, played), *concessions(case)]
     weighed += [*costs(case), *_quiet_threat(case, case.allowed, worse, better, case.reply)]
     weighed += _quiet_threat(case, case.missed, better, worse, case.best)
-    return [*weighed, *aftermath(case)]
-
-
-def positional_reasons(case: Inquiry, material: list[Reason]) -> list[Reason]:
-    """After the reasons in `material`, which concern one pawn."""
-    return ranked(case, _candidates(case), material)
+    return ranked(case, [*weighed, *aftermath(case)], material)

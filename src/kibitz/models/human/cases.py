@@ -103,7 +103,11 @@ class Corpus:
 
     def recents(self, games: NDArray[Any], plies: NDArray[Any]) -> NDArray[Any]:
         """An array of Recent, for the nets that look at the board."""
-        rows, questions = self.games[games], np.zeros(len(games), Question.dtype)
+        return self.recents_along(self.games[games], plies)
+
+    def recents_along(self, rows: NDArray[Any], plies: NDArray[Any]) -> NDArray[Any]:
+        """The same, from rows of games or of cases."""
+        questions = np.zeros(len(rows), Question.dtype)
         questions["start"], questions["first"], questions["plies"] = rows["start"], rows["first"], plies
         return recents_of(questions, self.starts, self.moves)
 

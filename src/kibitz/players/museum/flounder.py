@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from kibitz.evaluation.scores import MAX_EVALUATION
 from kibitz.evaluation.slots import CENTIPAWNS, log_odds
-from kibitz.native import as_array, compile_now, inline
+from kibitz.native import compile_now, flat, inline
 from kibitz.players.museum.program import Program
 from kibitz.players.museum.squares import fill, textbook
 from kibitz.rules.conversion import set_up
@@ -24,7 +24,7 @@ def assemble(net: NDArray[np.float32] | None, cache_size: int = 1 << 19) -> tupl
     """The search reads `net` in place, so a trainer may change it between games."""
     root = Root(MVV_LVA if net is None else {**MVV_LVA, appraise: _learnt}, entries=3)
     if net is not None:
-        root.knowledge.net = as_array(net.reshape(-1))
+        root.knowledge.net = flat(net)
     bisector = Bisector(root, cache_size)
     compile_now(plant, set_up)
     return Program(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.native import aligned_zeros, as_array, as_numpy, bind
+from kibitz.native import aligned_zeros, as_array, as_numpy, bind, flat
 from kibitz.rules.moves import MAX_MOVES
 from kibitz.rules.position import Position
 from kibitz.rules.recent import Recent, begin_trail
@@ -119,7 +119,7 @@ class Forest:
         SELECTIONS[self.selection](trees, len(self._trees), self._batch, leaves_each, _LONGEST_RUN)
         if count := self._batch.count:
             logits, chances = judge(self._recents[:count])
-            absorb(trees, self._batch, as_array(logits.reshape(-1)), as_array(chances.reshape(-1)))
+            absorb(trees, self._batch, flat(logits), flat(chances))
 
     def finished(self) -> list[int]:
         return list(np.flatnonzero(self._trees["left"] == 0).tolist())

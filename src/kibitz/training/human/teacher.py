@@ -13,9 +13,7 @@ from kibitz.models.human.batch import Batch
 from kibitz.models.human.cases import Corpus
 from kibitz.models.human.network import log_softmax
 from kibitz.models.lc0.network import load_residual_net
-from kibitz.models.planes import recents_of
 from kibitz.rules.moves import MAX_MOVES
-from kibitz.rules.recent import Question
 
 _AT_ONCE = 32
 """Positions whose activations fit the processor's cache."""
@@ -38,15 +36,13 @@ class Teacher:
 
     def logits(self, corpus: Corpus, cases: NDArray[Any]) -> Floats:
         """As [case, move], by the net nearest each mover's rating."""
-        questions, logits = np.zeros(len(cases), Question.dtype), np.zeros((len(cases), MAX_MOVES), np.float32)
-        for name in ("start", "first", "plies"):
-            questions[name] = cases[name]
+        logits = np.zeros((len(cases), MAX_MOVES), np.float32)
         bands = (np.searchsorted(self.ratings, cases["rating"], "right") - 1).clip(0)
         for band, net in enumerate(self._nets):
             own = np.flatnonzero(bands == band)
             for start in range(0, len(own), _AT_ONCE):
                 some = own[start : start + _AT_ONCE]
-                logits[some] = net(recents_of(questions[some], corpus.starts, corpus.moves))[0]
+                logits[some] = net(corpus.recents_along(cases[some], cases["plies"][some]))[0]
         return logits
 
 
