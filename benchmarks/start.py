@@ -1,4 +1,4 @@
-"""Time the starts of `kibitz`, with a warm cache, beside those of another checkout: `start.py OTHER_SRC`."""
+"""Time the starts of `kibitz` beside those of another checkout: `start.py OTHER_SRC`."""
 
 import argparse
 import os
@@ -29,6 +29,11 @@ def app(environment):
     return seconds
 
 
+def warmup(environment):
+    with TemporaryDirectory() as cache:
+        return run(*KIBITZ, "warmup", env=environment | {"KIBITZ_CACHE": cache}).seconds
+
+
 STARTS = {
     "kibitz --help": command("--help"),
     "kibitz analyse --depth 1": command("analyse", "--depth", 1),
@@ -39,6 +44,7 @@ STARTS = {
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("other", type=Path, help="the src folder of another checkout")
 parser.add_argument("--runs", type=int, default=7)
+parser.add_argument("--warmup", action="store_true", help="instead, time one `warmup` from an empty cache")
 arguments = parser.parse_args()
 
 with TemporaryDirectory() as folder:
@@ -47,6 +53,9 @@ with TemporaryDirectory() as folder:
         name: os.environ | {"PYTHONPATH": str(source), "KIBITZ_HOME": str(Path(folder, name))}
         for name, source in sources.items()
     }
+    if arguments.warmup:
+        this, other = map(warmup, environments.values())
+        parser.exit(0, f"kibitz warmup: {this:.1f} s, against {other:.1f} s: {this / other:.0%}\n")
     for title, start in STARTS.items():
         # By turns, so that both meet the same machine. The first round only warms the caches.
         rounds = [[start(each) for each in environments.values()] for _ in range(arguments.runs + 1)][1:]

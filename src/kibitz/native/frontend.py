@@ -10,7 +10,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, compiler, cpu, errors, types
+from numba.core import cgutils, compiler, compiler_machinery, cpu, errors, typed_passes, types, untyped_passes
 from numba.core import ir as numba_ir
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
@@ -21,6 +21,31 @@ from kibitz.native.memory import shifted
 from kibitz.native.references import ADDRESS, BYTE, WORD, Reference, value_type
 
 _SHIFTS = (operator.lshift, operator.rshift, operator.ilshift, operator.irshift)
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.GenericRewrites,
+    untyped_passes.RewriteDynamicRaises,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.InlineOverloads,
+    typed_passes.IRLegalization,
+    typed_passes.AnnotateTypes,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
+"""Numba's other passes serve what kernels do not have, such as closures and array expressions, and only take time."""
+
+
+class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler_machinery.PassManager("kernel")
+        for each in _PASSES:
+            pipeline.add_pass(each)
+        pipeline.finalize()
+        return [pipeline]
 
 
 def translate(kernel: Kernel) -> str:
@@ -36,7 +61,9 @@ def translate(kernel: Kernel) -> str:
     flags.fastmath = cpu.FastMathOptions(kernel.fastmath)
     signature = _signature(kernel)
     contexts = cpu_target.typing_context, cpu_target.target_context
-    compiled = compiler.compile_extra(*contexts, function, signature.args, signature.return_type, flags, {})
+    compiled = compiler.compile_extra(
+        *contexts, function, signature.args, signature.return_type, flags, {}, pipeline_class=_Compiler
+    )
     _refuse_mixed_signs(compiled.type_annotation)
     module = compiled.library._final_module
     for builtin in dict.fromkeys(compiled.library._linking_libraries):
