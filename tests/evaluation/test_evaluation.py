@@ -7,8 +7,9 @@ from kibitz.evaluation import classical, nnue
 from kibitz.evaluation.activity import ACTIVITIES, Activity, list_activity
 from kibitz.evaluation.evaluator import Evaluator
 from kibitz.evaluation.features import FEATURES, ZONE_MAPS, feature_of, view_of
+from kibitz.evaluation.head import HEAD_ROWS, HIDDEN
 from kibitz.evaluation.scores import Scale
-from kibitz.formats.weights import SHIPPED, save_weights
+from kibitz.formats.weights import SHIPPED, load_weights, save_weights
 from kibitz.native import as_array
 from kibitz.rules.conversion import position_of
 from kibitz.rules.position import Position
@@ -64,6 +65,13 @@ def test_packed_weights_keep_every_value(tmp_path):
     assert (net.activity == activity).all()
     with pytest.raises(FormatError, match="damaged"):
         nnue.net_of(tensors | {"rows": tensors["rows"][:-1000]}, tmp_path)
+
+
+@pytest.mark.parametrize("shape", [(HEAD_ROWS - 1, HIDDEN), (HEAD_ROWS * HIDDEN,), (0, HIDDEN)])
+def test_a_head_of_another_shape_is_refused(shape, tmp_path):
+    tensors = load_weights(SHIPPED / "nnue.safetensors", nnue.KIND, nnue.VERSION)[0]
+    with pytest.raises(FormatError, match="damaged"):
+        nnue.net_of(tensors | {"head": np.zeros(shape, np.int16)}, tmp_path)
 
 
 @pytest.mark.parametrize("load", [nnue.load_net, classical.load_terms])

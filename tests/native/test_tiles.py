@@ -33,7 +33,7 @@ def every_operation(
     unclipped_product(rows[6], rows[4], rows[1])
     copy(rows[7], rows[6])
     add_saturated(rows[7], rows[6])
-    scale(rows[6], -12_345)
+    scale(rows[6], rows[7])
     clear(rows[8])
     pair(shifted(bytes_, TILE), rows[0], rows[1])
     for first in range(TILE, 2 * TILE, 4):

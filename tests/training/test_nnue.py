@@ -10,9 +10,10 @@ from kibitz.apps.cli.commands.train.nnue import app
 from kibitz.errors import CheckpointError
 from kibitz.evaluation.classical import load_terms
 from kibitz.evaluation.evaluator import Evaluator
+from kibitz.evaluation.head import OUTPUTS
 from kibitz.evaluation.nnue import load_net, net_of
 from kibitz.formats.pgn.reading import read_games
-from kibitz.formats.weights import SHIPPED, save_weights
+from kibitz.formats.weights import SHIPPED, load_weights, save_weights
 from kibitz.models.human.file import read_model
 from kibitz.native import as_array
 from kibitz.parallel import Workers
@@ -20,6 +21,7 @@ from kibitz.rules.position import Position
 from kibitz.training.nnue import distilling, lessons
 from kibitz.training.nnue.distilling import Course, Distiller
 from kibitz.training.nnue.lessons import Games, Lessons
+from kibitz.training.nnue.pool import Pool
 from kibitz.training.nnue.replay import replay
 from kibitz.training.nnue.samples import Sample, read_samples, unpack
 from kibitz.training.nnue.selfplay import generate
@@ -80,6 +82,7 @@ def test_it_learns_resumes_and_exports_what_it_learnt(samples, tmp_path):
     resumed.export(tmp_path / "net")
     net = load_net(tmp_path / "net")
     assert net.activity.any()
+    assert net.head[OUTPUTS:].any()
     assert list(scores(net, samples[:500])) == pytest.approx(resumed.run.student.scores(samples[:500]), abs=1.1)
 
 
@@ -102,6 +105,19 @@ def test_a_checkpoint_of_version_1_goes_on(samples, tmp_path):
     trainer = Trainer(samples, Recipe(width=32), tmp_path / "run")
     assert trainer.epoch == 3
     assert trainer.run.student.scores(samples[::1000]) == pytest.approx(100, abs=0.1)
+
+
+def test_a_checkpoint_of_version_2_goes_on_with_a_silent_head(samples, tmp_path):
+    finish(Trainer(samples, Recipe(width=64), tmp_path / "run"), 1)
+    tensors, notes = load_weights(tmp_path / "run", "nnue checkpoint", 3)
+    kept = {name: tensor for name, tensor in tensors.items() if not name.startswith("head")}
+    save_weights(tmp_path / "run", "nnue checkpoint", 2, kept, {name: notes[name] for name in ("run", "progress")})
+    trainer = Trainer(samples, Recipe(width=64), tmp_path / "run")
+    state = trainer.run.student.state()
+    assert trainer.epoch == 1
+    assert all((state[name] == tensor).all() for name, tensor in kept.items())
+    trainer.export(tmp_path / "net")
+    assert not load_net(tmp_path / "net").head[OUTPUTS:].any()
 
 
 def net_of_the_human_model():
@@ -136,9 +152,22 @@ def test_lessons_are_the_teacher_s_scores_and_never_repeat(games, stockfish_net)
     assert len(both) > 0.99 * (len(first) + len(again))  # a sample does not show rights to castle
 
 
+def test_a_pool_mixes_early_samples_with_late_ones_and_gives_each_once():
+    stream, pool, taken = np.zeros(3000, Sample.dtype), Pool(1000, 0), []
+    stream["score"] = np.arange(3000)
+    pool.add(stream.tobytes())
+    while pool.count:
+        taken += pool.take(100)["score"].tolist()
+        pool.add(b"")
+    assert sorted(taken) == list(range(3000))
+    assert min(taken[:100]) < 100 < 900 < max(taken[:100])
+
+
 def test_distilling_learns_and_resumes(games, stockfish_net, tmp_path):
     def distiller():
-        return Distiller(load_net(stockfish_net.path), games, Course(300_000, 64, rate=0.05), tmp_path / "run")
+        return Distiller(
+            load_net(stockfish_net.path), games, Course(300_000, 64, rate=0.05, pool=50_000), tmp_path / "run"
+        )
 
     list((first := distiller()).train_round())
     resumed = distiller()

@@ -4,11 +4,25 @@ from typing import Annotated
 
 from kibitz.evaluation.evaluator import Evaluator
 from kibitz.evaluation.features import feature_of, view_of, zone_of
-from kibitz.native import I16, U64, Array, Struct, inline, kernel, lowest, popcount, shifted, without_lowest
+from kibitz.native import (
+    I16,
+    U64,
+    Array,
+    Struct,
+    inline,
+    kernel,
+    lowest,
+    popcount,
+    prefetch_short,
+    shifted,
+    without_lowest,
+)
 from kibitz.native.tiles import TILE, Tile, add, copy, subtract
-from kibitz.native.vectors import add_subtract, add_subtract_two
+from kibitz.native.vectors import LANES, add_subtract, add_subtract_two
 from kibitz.rules.making import copy_position
 from kibitz.rules.position import Position, king_square, occupancy
+
+_FETCHED = 4 * LANES
 
 
 class _Rows(Struct):
@@ -97,6 +111,20 @@ def _follow(evaluator: Evaluator, before: Position, after: Position, ply: int) -
                 add_subtract(width, new, old, plus, minus)
         else:
             _update(evaluator, before, after, view, old, new)
+
+
+@inline
+def fetch_rows(evaluator: Evaluator, before: Position, after: Position) -> None:
+    """The beginnings of those that a move needs. The processor finds the rest."""
+    changed = _changed(before, after)
+    if changed:
+        for colour in range(2):
+            view = view_in(evaluator, after, colour)
+            plus = _start(evaluator, after, changed & occupancy(after), view)
+            minus = _start(evaluator, before, changed & before.colours[before.side], view)
+            for lane in range(0, _FETCHED, LANES):
+                prefetch_short(evaluator.weights, plus + lane)
+                prefetch_short(evaluator.weights, minus + lane)
 
 
 @inline

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.evaluation.features import FEATURES, ZONE_MAPS
+from kibitz.evaluation.head import HIDDEN, in_pairs
 from kibitz.evaluation.scores import MAX_PLY, Scale
 from kibitz.native import I8, I16, I32, U8, U64, Array, Struct, aligned_zeros, as_array, as_numpy, kernel
 from kibitz.rules.position import Position
@@ -20,6 +21,8 @@ class Evaluator(Struct):
     offsets: Array[I32]
     activity: Array[I16]
     layers: Array[I8]
+    head: Array[I16]
+    has_head: bool
     width: int
     buckets: int
     zones: int
@@ -50,12 +53,16 @@ class Evaluation:
     zones: int = 1
     activity: NDArray[np.int16] = field(default_factory=lambda: np.zeros((0, 0), np.int16))
     layers: NDArray[np.int8] = field(default_factory=lambda: np.zeros(0, np.int8))
+    head: NDArray[np.int16] = field(default_factory=lambda: np.zeros((0, HIDDEN), np.int16))
 
     def equip(self, evaluator: Evaluator) -> Evaluator:
         """Set up `evaluator`, which must then be kept for as long as its memory is used."""
         evaluator.weights, evaluator.offsets = as_array(self.weights), as_array(self.offsets)
         evaluator.activity, evaluator.layers = as_array(self.activity.ravel()), as_array(self.layers)
         evaluator.width, evaluator.buckets, evaluator.zones = self.width, self.buckets, self.zones
+        head = aligned_zeros(self.head.size, np.int16)
+        head[:] = in_pairs(self.head)
+        evaluator.head, evaluator.has_head = as_array(head), bool(head.size)
         evaluator.active_width = self.activity.shape[1]
         as_numpy(evaluator.zone_map)[:] = ZONE_MAPS[self.zones]
         evaluator.sums = as_array(aligned_zeros(MAX_PLY * 2 * self.width, np.int16))

@@ -1,7 +1,8 @@
 """The neural evaluation: each side's view of the men is summed, clipped, squared and weighted.
 
 The weights are rows of `width`: one for each feature in each zone that the king can be in, the biases, then the
-mover's and the other's for each bucket. The first few neurons also sum rows for the men's activity.
+mover's and the other's for each bucket. The first few neurons also sum rows for the men's activity, and
+a small hidden layer, the head, adds to the output.
 """
 
 import zlib
@@ -14,30 +15,33 @@ from numpy.typing import NDArray
 
 from kibitz.errors import FormatError
 from kibitz.evaluation import stockfish
-from kibitz.evaluation.accumulators import accumulate, sums_at, view_in
+from kibitz.evaluation.accumulators import accumulate, fetch_rows, sums_at, view_in
 from kibitz.evaluation.activity import ACTIVITIES, Activity, list_activity
 from kibitz.evaluation.evaluator import Evaluation, Evaluator
 from kibitz.evaluation.features import FEATURES, ZONE_MAPS, bucket_of, turn_of
+from kibitz.evaluation.head import BUCKETS, HEAD_ROWS, HIDDEN, INPUTS, Head, respond
 from kibitz.evaluation.scores import LOGIT, Scale
 from kibitz.formats.weights import SHIPPED, Tensors, load_weights
 from kibitz.native import I16, Array, aligned_zeros, inline, kernel, popcount, shifted
 from kibitz.native.tiles import TILE, Tile, add, copy
-from kibitz.native.vectors import CLIP, clipped_square_dot
+from kibitz.native.vectors import CLIP, GROUPS, add_groups, sum_groups
 from kibitz.rules.position import Position, occupancy
 
-KIND, VERSION = "nnue", 2
-"""Version 1 had no activity, and did not pack its rows."""
+KIND, VERSION = "nnue", 3
+"""Version 2 had no head. Version 1 had no activity either, and did not pack its rows."""
 OUTPUT_UNIT, MAX_OUTPUT = 64, 127
 """An output weight of 1 is stored as OUTPUT_UNIT; an input weight of 1 as CLIP."""
+LOGIT_UNIT = CLIP * CLIP * OUTPUT_UNIT
 MAX_WIDTH = 2048
 _MAX_ROWS = max(ZONE_MAPS) * FEATURES + 100
 
 
 @inline
-def _active_output(evaluator: Evaluator, position: Position, ply: int, weights: Array[I16]) -> int:
+def _add_active(
+    evaluator: Evaluator, position: Position, ply: int, activity: Activity, weights: Array[I16], head: Head
+) -> None:
     """Activity changes too much with each move to be worth updating."""
-    activity, own, other, side, total = Activity(), Tile().lanes, Tile().lanes, position.side, 0
-    list_activity(position, activity)
+    own, other, side = Tile().lanes, Tile().lanes, position.side
     own_turn = turn_of(view_in(evaluator, position, side))
     other_turn = turn_of(view_in(evaluator, position, side ^ 1))
     for lane in range(0, evaluator.active_width, TILE):
@@ -47,25 +51,33 @@ def _active_output(evaluator: Evaluator, position: Position, ply: int, weights: 
         for index in range(activity.count):
             add(own, shifted(rows, (activity.features[index] ^ own_turn) * evaluator.active_width))
             add(other, shifted(rows, (activity.features[index] ^ other_turn) * evaluator.active_width))
-        total += clipped_square_dot(TILE, own, shifted(weights, lane))
-        total += clipped_square_dot(TILE, other, shifted(weights, evaluator.width + lane))
-    return total
+        add_groups(TILE, head.groups, own, shifted(weights, lane))
+        add_groups(TILE, shifted(head.groups, GROUPS), other, shifted(weights, evaluator.width + lane))
 
 
 @kernel
 def evaluate_net(evaluator: Evaluator, line: Array[Position], ply: int) -> int:
+    position, width, first, activity = line[ply], evaluator.width, evaluator.active_width, Activity()
+    if first:
+        fetch_rows(evaluator, line[max(ply - 1, 0)], position)  # they arrive while the activity is listed
+        list_activity(position, activity)
     accumulate(evaluator, line, ply)
-    position, width, first = line[ply], evaluator.width, evaluator.active_width
     bucket = bucket_of(popcount(occupancy(position)), evaluator.buckets)
     weights = shifted(evaluator.weights, (evaluator.zones * FEATURES + 1 + 2 * bucket) * width)
-    total = evaluator.offsets[bucket] * CLIP
+    head = Head()
+    for group in range(INPUTS):
+        head.groups[group] = 0
     if first:
-        total += _active_output(evaluator, position, ply, weights)
+        _add_active(evaluator, position, ply, activity, weights, head)
     if first < width:
         for other in range(2):
             sums = shifted(sums_at(evaluator, ply, position.side ^ other), first)
-            total += clipped_square_dot(width - first, sums, shifted(weights, other * width + first))
-    return int(total * (LOGIT / (CLIP * CLIP * OUTPUT_UNIT)))
+            groups = shifted(head.groups, other * GROUPS)
+            add_groups(width - first, groups, sums, shifted(weights, other * width + first))
+    total = evaluator.offsets[bucket] * CLIP + sum_groups(head.groups)
+    if evaluator.has_head:
+        total += respond(head, evaluator.head, bucket)
+    return int(total * (LOGIT / LOGIT_UNIT))
 
 
 def load_net(path: Path | None = None) -> Evaluation:
@@ -122,7 +134,10 @@ def net_of(tensors: Tensors, path: Path) -> Evaluation:
             raise ValueError
         if rows.dtype != np.int16 or min(scale.pawn, scale.even_odds, scale.spread) <= 0:
             raise ValueError
+        head = tensors.get("head", np.zeros((0, HIDDEN))).astype(np.int16)
+        if "head" in tensors and (head.shape != (HEAD_ROWS, HIDDEN) or buckets != BUCKETS):
+            raise ValueError
     except (KeyError, TypeError, ValueError, zlib.error):
         raise FormatError(f"{path} is damaged: its tensors do not make a net") from None
-    rows, offsets = _in_tiles(rows), offsets.astype(np.int32)
-    return Evaluation(evaluate_net, scale, rows.ravel(), offsets, rows.shape[1], buckets, zones, _in_tiles(activity))
+    rows, activity, offsets = _in_tiles(rows), _in_tiles(activity), offsets.astype(np.int32)
+    return Evaluation(evaluate_net, scale, rows.ravel(), offsets, rows.shape[1], buckets, zones, activity, head=head)

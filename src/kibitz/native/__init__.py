@@ -32,7 +32,7 @@ from kibitz.native.layout import (
     flat,
 )
 from kibitz.native.machine import FAST_PEXT
-from kibitz.native.memory import prefetch, read_shared, shifted
+from kibitz.native.memory import prefetch, prefetch_short, read_shared, shifted
 
 __all__ = [
     "F32",
@@ -65,6 +65,7 @@ __all__ = [
     "on_compile",
     "popcount",
     "prefetch",
+    "prefetch_short",
     "read_shared",
     "scale",
     "shifted",

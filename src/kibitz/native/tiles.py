@@ -10,10 +10,11 @@ from kibitz.native.bits import WORD, call_llvm
 from kibitz.native.kernels import primitive
 from kibitz.native.layout import I8, I16, I32, U8, U64, Array, Struct, as_numpy
 from kibitz.native.machine import FEATURES
-from kibitz.native.vectors import CLIP
+from kibitz.native.vectors import CLIP, GROUPS, pick
 
 TILE = 64
 QUAD_OUTPUTS = TILE // 4
+_GROUP_OF = np.arange(TILE) // 2 % GROUPS
 _BYTE, _SHORT, _INT = map(ir.IntType, (8, 16, 32))
 _BYTES, _SHORTS, _INTS = (ir.VectorType(each, TILE) for each in (_BYTE, _SHORT, _INT))
 
@@ -33,10 +34,6 @@ def _store(builder: Any, value: Any, array: Any) -> None:
 def _spread(builder: Any, value: Any, count: int) -> Any:
     first = builder.insert_element(ir.VectorType(value.type, count)(None), value, _INT(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INT, count)(None))
-
-
-def _pick(builder: Any, vector: Any, lanes: range, other: Any = None) -> Any:
-    return builder.shuffle_vector(vector, other or vector, ir.VectorType(_INT, len(lanes))(list(lanes)))
 
 
 def _clipped(builder: Any, values: Any, top: int) -> Any:
@@ -99,17 +96,18 @@ def unclipped_product(target: Array[I16], values: Array[I16], factors: Array[I16
     as_numpy(target)[:TILE] = _wide(values) * _wide(factors) * (_wide(values) != CLIP)
 
 
-def _emit_scale(builder: Any, target: Any, factor: Any) -> None:
-    operands = _load(builder, target), _spread(builder, builder.trunc(factor, _SHORT), TILE)
+def _emit_scale(builder: Any, target: Any, factors: Any) -> None:
+    by_group = _load(builder, factors, ir.VectorType(_SHORT, GROUPS))
+    operands = _load(builder, target), pick(builder, by_group, _GROUP_OF.tolist())
     products = builder.mul(*(builder.sext(each, _INTS) for each in operands))
     high, one = builder.trunc(builder.lshr(products, _INTS([16] * TILE)), _SHORTS), _SHORTS([1] * TILE)
     _store(builder, builder.ashr(builder.add(high, one), one), target)
 
 
 @primitive(_emit_scale)
-def scale(target: Array[I16], factor: int) -> None:
-    """Multiply by a 16-bit factor over 2¹⁷, rounding to the nearest."""
-    as_numpy(target)[:TILE] = _wide(target) * factor + (1 << 16) >> 17
+def scale(target: Array[I16], factors: Array[I16]) -> None:
+    """Multiply each lane by its group's factor over 2¹⁷, rounding to the nearest."""
+    as_numpy(target)[:TILE] = _wide(target) * as_numpy(factors)[_GROUP_OF] + (1 << 16) >> 17
 
 
 def _emit_narrow(builder: Any, target: Any, source: Any) -> None:
@@ -156,7 +154,7 @@ def _quad_products(builder: Any, inputs: Any, weights: Any) -> Any:
         return call_llvm(builder, "llvm.x86.avx2.pmadd.wd", ints, pairs, shorts([1] * shorts.count))
     wide = ir.VectorType(_INT, TILE // 2)
     products = builder.mul(builder.zext(inputs, wide), builder.sext(weights, wide))
-    one, two, three, four = (_pick(builder, products, range(first, TILE // 2, 4)) for first in range(4))
+    one, two, three, four = (pick(builder, products, range(first, TILE // 2, 4)) for first in range(4))
     return builder.add(builder.add(one, two), builder.add(three, four))
 
 
@@ -164,10 +162,9 @@ def _emit_add_quad(builder: Any, sums: Any, quad: Any, weights: Any) -> None:
     inputs = builder.bitcast(_spread(builder, _load(builder, quad, _INT), TILE // 8), ir.VectorType(_BYTE, TILE // 2))
     row = _load(builder, weights, _BYTES)
     low, high = (
-        _quad_products(builder, inputs, _pick(builder, row, range(first, first + TILE // 2)))
-        for first in (0, TILE // 2)
+        _quad_products(builder, inputs, pick(builder, row, range(first, first + TILE // 2))) for first in (0, TILE // 2)
     )
-    terms = _pick(builder, low, range(QUAD_OUTPUTS), high)
+    terms = pick(builder, low, range(QUAD_OUTPUTS), high)
     _store(builder, builder.add(_load(builder, sums, terms.type), terms), sums)
 
 

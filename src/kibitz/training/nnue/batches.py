@@ -4,11 +4,12 @@ from typing import Annotated
 
 from kibitz.evaluation.activity import ACTIVITIES, Activity, list_activity
 from kibitz.evaluation.features import FEATURES, bucket_of, feature_of, turn_of, view_of
+from kibitz.evaluation.head import BUCKETS
 from kibitz.native import I16, I32, U8, U16, Array, Struct, inline, kernel, lowest, popcount, without_lowest
 from kibitz.rules.position import Position, king_square
 from kibitz.training.nnue.samples import Sample, place_men
 
-ZONES, BUCKETS = 10, 8
+BATCH, ZONES = 16_384, 10
 BIAS_ROW = ZONES * FEATURES
 OUTPUT_ROW = BIAS_ROW + 1
 ACTIVITY_ROW = OUTPUT_ROW + 2 * BUCKETS
@@ -29,8 +30,9 @@ class Batch(Struct):
     count: int  # of views, two for each sample
     views: Array[View]
     unsorted: Array[View]
-    activities: Array[Activity]  # by sample, as are the slopes
-    slopes: Array[I16]
+    places: Array[I32]  # of the unsorted views among the sorted
+    activities: Array[Activity]  # by sample
+    slopes: Array[I16]  # by view and group
     zone_map: Annotated[Array[U8], 64]
     uses: Annotated[Array[I32], ROWS]  # of each row since its last step
 
@@ -77,4 +79,5 @@ def describe(batch: Batch, samples: Array[Sample], count: int) -> None:
     for index in range(batch.count):
         kind = _kind(batch.unsorted[index])
         batch.views[places[kind]] = batch.unsorted[index]
+        batch.places[index] = places[kind]
         places[kind] += 1

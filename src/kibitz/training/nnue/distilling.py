@@ -1,24 +1,24 @@
-"""Training the NNUE on a stream of a larger net's scores, a round at a time: make positions, shuffle, learn, forget."""
+"""Training the NNUE on a stream of a larger net's scores, a round at a time: fill the pool, learn from it, forget."""
 
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kibitz.evaluation.evaluator import Evaluation
 from kibitz.evaluation.nnue import load_net
+from kibitz.training.nnue.batches import BATCH
 from kibitz.training.nnue.lessons import Games, Lessons
+from kibitz.training.nnue.pool import Pool
 from kibitz.training.nnue.runs import RATE, Run, digest
-from kibitz.training.nnue.samples import Sample
-from kibitz.training.nnue.student import BATCH
 
 ROUND = 8_000_000
-"""Positions that are shuffled together. They come from about 100,000 games."""
+"""Positions from one checkpoint to the next."""
+FOCUS = 250
+"""The score of one logit in the loss. Engines' games are decided at far smaller leads than people's."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Course:
     width: int = 256
     seed: int = 0
     rate: float = RATE
+    pool: int = 32_000_000
+    """Positions that are shuffled together, at 32 bytes each."""
 
 
 class Distiller:
@@ -46,6 +48,7 @@ class Distiller:
         guide = load_net()
         self._course, self._threads, self._scale = course, threads, (start or guide).scale
         self._lessons = Lessons(teacher, guide, games, course.positions, course.seed)
+        self._pool = Pool(min(course.pool, course.positions), course.seed)
         self.loss = 0.0
         """The last round's mean squared error. Each position is new when it is scored, so none need be held out."""
 
@@ -53,28 +56,25 @@ class Distiller:
     def seen(self) -> int:
         return self.run.progress.get("positions", 0)
 
-    def _gather(self, wanted: int, chunk: int) -> tuple[NDArray[Any], int]:
-        """At least `wanted` samples, and the number of the next chunk."""
-        data = bytearray()
+    def _fill(self, wanted: int, chunk: int) -> int:
+        """Bring the pool up to `wanted` samples, and return the number of the next chunk."""
+        self._pool.add(b"")
         with ThreadPoolExecutor(self._threads) as threads:
-            while len(data) < wanted * Sample.dtype.itemsize:
-                data += b"".join(threads.map(self._lessons.chunk, range(chunk, chunk + self._threads)))
+            while self._pool.count < wanted:
+                self._pool.add(b"".join(threads.map(self._lessons.chunk, range(chunk, chunk + self._threads))))
                 chunk += self._threads
-        return np.frombuffer(data, Sample.dtype), chunk
+        return chunk
 
     def train_round(self) -> Iterator[int]:
         """Yields how many positions have been learnt in all."""
-        seen, positions = self.seen, self._course.positions
-        samples, chunk = self._gather(min(ROUND, positions - seen), self.run.progress.get("chunk", 0))
-        order, error = (
-            np.random.default_rng([self._course.seed, chunk]).permutation(len(samples))[: positions - seen],
-            0.0,
-        )
-        for indices in np.array_split(order, -(-len(order) // BATCH)):
-            error += self.run.learn(samples.take(indices), 0, seen / positions) * len(indices)
-            seen += len(indices)
+        seen, positions, error = self.seen, self._course.positions, 0.0
+        chunk = self._fill(min(self._course.pool, positions - seen), self.run.progress.get("chunk", 0))
+        samples = self._pool.take(min(ROUND, positions - seen))
+        for batch in np.array_split(samples, -(-len(samples) // BATCH)):
+            error += self.run.learn(batch, 0, seen / positions, FOCUS) * len(batch)
+            seen += len(batch)
             yield seen
-        self.loss = error / len(order)
+        self.loss = error / len(samples)
         self.run.save(positions=seen, chunk=chunk)
 
     def export(self, path: Path) -> None:

@@ -7,6 +7,7 @@ through one strip at a time, whose rows then stay in the nearest caches, and eac
 
 from typing import Annotated
 
+from kibitz.evaluation.head import BUCKETS
 from kibitz.evaluation.nnue import MAX_OUTPUT
 from kibitz.native import F32, I32, U8, Array, Struct, inline, kernel, shifted
 from kibitz.native.tiles import (
@@ -21,8 +22,8 @@ from kibitz.native.tiles import (
     unclipped_product,
     widen,
 )
-from kibitz.native.vectors import clipped_square_dot
-from kibitz.training.nnue.batches import ACTIVITY_ROW, BIAS_ROW, BUCKETS, OUTPUT_ROW, Batch
+from kibitz.native.vectors import GROUPS, add_groups
+from kibitz.training.nnue.batches import ACTIVITY_ROW, BIAS_ROW, OUTPUT_ROW, Batch
 
 
 class Exact(Struct):
@@ -40,7 +41,7 @@ class Strip(Struct):
     exact: Array[Exact]
     shared: Array[Exact]  # by feature: added to its row in every zone
     clipped: Array[U8]  # by view and neuron
-    outputs: Array[I32]  # by sample
+    outputs: Array[I32]  # by view and group
 
 
 class _Outputs(Struct):
@@ -49,10 +50,8 @@ class _Outputs(Struct):
 
 @kernel
 def forwards(strip: Strip, batch: Batch) -> None:
-    """Set the strip's share of each output."""
+    """Set the strip's share of each group's sum."""
     sums, rounded, clipped, outputs = Tile().lanes, strip.rounded, strip.clipped, strip.outputs
-    for sample in range(batch.count >> 1):
-        outputs[sample] = 0
     for index in range(batch.count):
         view = batch.views[index]
         copy(sums, rounded[BIAS_ROW].lanes)
@@ -63,7 +62,10 @@ def forwards(strip: Strip, batch: Batch) -> None:
             for feature in range(activity.count):
                 add(sums, rounded[ACTIVITY_ROW + (activity.features[feature] ^ turn)].lanes)
         narrow(shifted(clipped, index * TILE), sums)
-        outputs[view.sample] += clipped_square_dot(TILE, sums, rounded[view.output_row].lanes)
+        groups = shifted(outputs, index * GROUPS)
+        for group in range(GROUPS):
+            groups[group] = 0
+        add_groups(TILE, groups, sums, rounded[view.output_row].lanes)
 
 
 @inline
@@ -84,7 +86,7 @@ def backwards(strip: Strip, batch: Batch) -> None:
     _stretch_outputs(strip, outputs)
     for index in range(batch.count):
         view = batch.views[index]
-        slope = batch.slopes[view.sample]
+        slope = shifted(batch.slopes, index * GROUPS)
         widen(values, shifted(clipped, index * TILE))
         half_square(found, values)
         scale(found, slope)

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from kibitz.errors import CheckpointError, FormatError
 from kibitz.evaluation import nnue
 from kibitz.evaluation.evaluator import Evaluation
-from kibitz.evaluation.scores import Scale
+from kibitz.evaluation.scores import LOGIT, Scale
 from kibitz.formats.weights import Tensors, load_weights, save_weights
 from kibitz.native.vectors import CLIP
 from kibitz.training.nnue.student import Student, Weights
 
-CHECKPOINT, CHECKPOINT_VERSION = "nnue checkpoint", 2
+CHECKPOINT, CHECKPOINT_VERSION = "nnue checkpoint", 3
 RATE, WARM_UP = 0.003, 100
 
 
@@ -70,9 +70,10 @@ class Run:
                     "repeat that run's settings, use another folder, or start afresh with --force"
                 )
 
-    def learn(self, samples: NDArray[Any], result_share: float, done: float) -> float:
+    def learn(self, samples: NDArray[Any], result_share: float, done: float, logit: float = LOGIT) -> float:
         """The rate falls to nothing as the share `done` of the run rises."""
-        return self.student.learn(samples, result_share, self._rate * min((self.student.steps + 1) / WARM_UP, 1 - done))
+        rate = self._rate * min((self.student.steps + 1) / WARM_UP, 1 - done)
+        return self.student.learn(samples, result_share, rate, logit)
 
     def save(self, **progress: int) -> None:
         self.progress = progress

@@ -26,9 +26,11 @@ from kibitz.training.nnue.selfplay import MAX_PLIES, UNLEARNABLE
 
 STRIDE = 4
 """A visit to a game stops at one position in this many."""
+LINES = 4
+"""From each stop. They use much the same rows of the teacher's weights, which are then in the cache."""
 FIRST_PLY, LONGEST_LINE = 6, 9
 PLAYED_PLIES, NODES = 120, 50
-_SEARCHED, _UNSETTLED = 32, 4
+_SEARCHED, _UNSETTLED = 16, 4
 """One stop in so many is searched, and one position in so many is kept although a capture wins in it."""
 _PLANNED, _OVERLOOKED = 8, 16
 _DECIDED = 700
@@ -168,7 +170,9 @@ def visit(scout: Scout, plies: int, phase: int, plays_on: bool, is_new: bool) ->
             accumulate(scout.teacher, scout.line, 0)
             if is_new or ply >= plies:
                 _label(scout, position, _winning_capture(position) == NO_MOVE)
-            _wander(scout, position, shifted(scout.moves, ply))
+            for _ in range(LINES):
+                scout.ply = 0
+                _wander(scout, position, shifted(scout.moves, ply))
             if roll(scout.dice, _SEARCHED) == 0:
                 scout.ply = 0
                 _label_search(scout, position)

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from kibitz.errors import FormatError
 from kibitz.evaluation.evaluator import Evaluation
+from kibitz.training.nnue.batches import BATCH
 from kibitz.training.nnue.calibration import fit_scale
 from kibitz.training.nnue.runs import RATE, Run
-from kibitz.training.nnue.student import BATCH, expectation, targets
+from kibitz.training.nnue.student import expectation, targets
 
 HELD_OUT, STRETCH = 50, 2000
 """One stretch of samples in HELD_OUT is for validation. A game's samples are neighbours, so few games are split."""

@@ -98,6 +98,9 @@ def nnue(
     epochs: Annotated[int, typer.Option(min=0, help="Over self-play and games; 0 only plays.")] = 10,
     result_share: Annotated[float, typer.Option(min=0, max=1, help="The weight of results beside scores.")] = 0.2,
     rate: Annotated[float, typer.Option(min=0, max=0.1, help="The learning rate, which falls to 0.")] = RATE,
+    pool: Annotated[
+        int, typer.Option(min=1_000_000, help="Streamed positions to shuffle, at 32 bytes each.")
+    ] = Course.pool,
     file: Out = None,
     seed: int = 0,
     concurrency: Concurrency = 1,
@@ -123,7 +126,7 @@ def nnue(
                 return
             samples = _samples(folder, games, encoding, scorer)
         if is_streamed:
-            course = Course(positions, width, seed, rate)
+            course = Course(positions, width, seed, rate, pool)
             distiller = partial(Distiller, scorer, people, course, checkpoint, first, concurrency)
             _distil(resumed(distiller, force, checkpoint.unlink), positions).export(file)
         else:
