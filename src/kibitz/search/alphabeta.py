@@ -10,6 +10,7 @@ from kibitz.search.history import (
     Tried,
     bonus_for,
     corrected,
+    fetch_corrections,
     learn_error,
     noisy_history,
     note_tried,
@@ -87,6 +88,7 @@ def search(searcher: Searcher, ply: int, depth: int, alpha: int, beta: int, cut:
         if alpha >= beta:
             return alpha
 
+    fetch_corrections(searcher, ply)
     entry = probe(searcher.table, position.key)
     hit = here.excluded == NO_MOVE and holds(entry, position.key)
     _recall(searcher, node, entry, hit)

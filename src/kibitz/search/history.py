@@ -5,11 +5,11 @@ from typing import Annotated
 from kibitz.evaluation.evaluator import evaluate
 from kibitz.evaluation.mopping import has_bare_king, mop_up
 from kibitz.evaluation.scores import MAX_EVALUATION
-from kibitz.native import I16, U16, U64, Array, Struct, has, inline, kernel, scale, unsigned
+from kibitz.native import I16, U16, U64, Array, Struct, has, inline, kernel, popcount, prefetch_short, scale, unsigned
 from kibitz.rules.draws import FIFTY_MOVES
 from kibitz.rules.moves import origin_of, target_of
-from kibitz.rules.pieces import KING, KNIGHT, PAWN, ROOK
-from kibitz.rules.position import Position, is_noisy, victim_of
+from kibitz.rules.pieces import KING, KNIGHT, PAWN, QUEEN, ROOK
+from kibitz.rules.position import Position, is_noisy, occupancy, victim_of
 from kibitz.search.state import ARRIVALS, CORRECTION_SLOTS, PAWN_SLOTS, Searcher, arrival_of, frame
 
 _LIMIT_BITS = 14
@@ -53,6 +53,16 @@ def _follow_ups(searcher: Searcher, ply: int) -> Array[I16]:
 def pawn_history(searcher: Searcher, position: Position) -> Array[I16]:
     """By arrival."""
     return searcher.histories.pawn[scale((position.kinds[PAWN] ^ position.kinds[PAWN] >> 29) * _FIRST, PAWN_SLOTS)]
+
+
+@inline
+def fetch_histories(searcher: Searcher, ply: int) -> None:
+    """The mover's part of the rows that a sibling has seldom used."""
+    position = searcher.positions[ply]
+    for arrival in range(position.side << 6, ARRIVALS, 128):
+        for half in (0, 32):
+            prefetch_short(_follow_ups(searcher, ply - 1), arrival + half)
+            prefetch_short(pawn_history(searcher, position), arrival + half)
 
 
 @inline
@@ -137,6 +147,14 @@ def _correction_slots(searcher: Searcher, ply: int) -> tuple[int, int, int, int]
 
 
 @inline
+def fetch_corrections(searcher: Searcher, ply: int) -> None:
+    """While the hash table's entry is on its way."""
+    slots = _correction_slots(searcher, ply)
+    for kind in range(4):
+        prefetch_short(searcher.histories.corrections[kind], slots[kind])
+
+
+@inline
 def raw_evaluation(searcher: Searcher, ply: int) -> int:
     score = mop_up(searcher.positions[ply]) if has_bare_king(searcher.positions[ply]) else 0
     score = score if score else evaluate(searcher.evaluator, searcher.positions, ply)
@@ -145,11 +163,12 @@ def raw_evaluation(searcher: Searcher, ply: int) -> int:
 
 @kernel
 def corrected(searcher: Searcher, ply: int, raw: int) -> int:
-    """An evaluation that fades as the fifty-move rule nears, plus its usual error in positions like this one."""
-    slots, error = _correction_slots(searcher, ply), 0
+    """An evaluation that fades with the material and as the fifty-move rule nears, plus its usual error here."""
+    position, slots, error = searcher.positions[ply], _correction_slots(searcher, ply), 0
     for kind in range(4):
         error += searcher.histories.corrections[kind][slots[kind]]
-    faded = raw * (256 - min(searcher.positions[ply].halfmoves, FIFTY_MOVES))
+    material = 216 + 2 * popcount(occupancy(position)) + 3 * popcount(position.kinds[QUEEN])  # material scaling
+    faded = (raw * material >> 8) * (256 - min(position.halfmoves, FIFTY_MOVES))
     correction = error * searcher.parameters.correction_weight >> 4
     frame(searcher, ply).doubt = abs(correction) >> 8
     return (faded + correction + 128) >> 8

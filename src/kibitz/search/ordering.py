@@ -9,7 +9,7 @@ from kibitz.rules.movegen import add_noisy_moves, add_quiet_moves, is_legal
 from kibitz.rules.moves import MAX_MOVES, NO_MOVE, is_promotion, origin_of, promoted_to, target_of
 from kibitz.rules.pieces import BISHOP, KING, KNIGHT, NOWHERE, PAWN, QUEEN, ROOK, kind_of
 from kibitz.rules.position import Position, checking_squares, is_noisy, occupancy, pieces, victim_of
-from kibitz.search.history import noisy_history, pawn_history, quiet_history
+from kibitz.search.history import fetch_histories, noisy_history, pawn_history, quiet_history
 from kibitz.search.state import Searcher, arrival_of
 
 HASH_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIET, QUIET, BAD_NOISY = range(7)
@@ -96,6 +96,8 @@ def _list_quiet(searcher: Searcher, ply: int, picker: Picker) -> None:
     """By history, with a push for safe checks, and for pieces to keep off squares that lesser men attack."""
     position, start, outlook = searcher.positions[ply], picker.bad_count, _Outlook()
     by_pawns, count = pawn_history(searcher, position), start
+    if not picker.skips_quiet:
+        fetch_histories(searcher, ply)
     _survey(position, outlook)
     for index in range(start, add_quiet_moves(position, picker.moves, start)):
         move = picker.moves[index]

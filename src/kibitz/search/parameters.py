@@ -16,7 +16,7 @@ class Parameters(Struct):
     aspiration_window: int = 13
 
     reverse_futility_depth: int = 7  # deeper, a null move must show that no mate is threatened
-    reverse_futility_margin: int = 62  # a ply
+    reverse_futility_margin: int = 57  # a ply
     reverse_futility_doubt: int = 40  # 64ths of the correction
     razoring_depth: int = 4
     razoring_margin: int = 280  # a ply squared
@@ -24,8 +24,8 @@ class Parameters(Struct):
     hindsight_margin: int = 100
 
     null_depth: int = 3
-    null_margin: int = 150
-    null_margin_relief: int = 20  # a ply
+    null_margin: int = 80
+    null_margin_relief: int = 12  # a ply
     null_reduction: int = 4 * PLY
     null_reduction_depth: int = 340  # a ply
     null_reduction_lead: int = 5  # a point over beta
@@ -34,34 +34,34 @@ class Parameters(Struct):
     probcut_depth: int = 5
     probcut_margin: int = 170
     probcut_reduction: int = 4  # plies
-    internal_reduction_depth: int = 4
+    internal_reduction_depth: int = 3
 
     late_move_count: int = 3
     futility_depth: int = 8
-    futility_base: int = 100
-    futility_margin: int = 85  # a ply
+    futility_base: int = 70
+    futility_margin: int = 62  # a ply
     capture_futility_depth: int = 6
-    capture_futility_margin: int = 120  # a ply
+    capture_futility_margin: int = 100  # a ply
     history_pruning_depth: int = 5
-    history_pruning_margin: int = 3200  # a ply
-    quiet_exchange_margin: int = 22  # a ply squared
-    noisy_exchange_margin: int = 95  # a ply; also for quiet checks, and doubled for captures that check
+    history_pruning_margin: int = 2300  # a ply
+    quiet_exchange_margin: int = 18  # a ply squared
+    noisy_exchange_margin: int = 82  # a ply; also for quiet checks, and doubled for captures that check
 
     singular_depth: int = 6
-    singular_margin: int = 15  # sixteenths, a ply
-    double_extension_margin: int = 12
+    singular_margin: int = 12  # sixteenths, a ply
+    double_extension_margin: int = 9
     triple_extension_margin: int = 70
 
     reduction_base: int = 820
     reduction_growth: int = 430  # by log(depth) times log(moves)
-    reduction_noisy: int = 1000
+    reduction_noisy: int = 600
     reduction_principal: int = 1000
-    reduction_cut_node: int = 1700
-    reduction_worsening: int = 750
-    reduction_check: int = 950
+    reduction_cut_node: int = 2150
+    reduction_worsening: int = 850
+    reduction_check: int = 650
     reduction_noisy_hash_move: int = 850
     reduction_cutoffs: int = 800
-    reduction_history: int = 110  # by 1024 points of history
+    reduction_history: int = 150  # by 1024 points of history
     reduction_doubt: int = 6  # a point of correction
     deeper_margin: int = 35
     shallower_margin: int = 9
@@ -69,8 +69,8 @@ class Parameters(Struct):
     history_bonus: int = 190  # a ply
     history_bonus_offset: int = 100
     history_bonus_limit: int = 1900
-    correction_weight: int = 22  # 1024ths
-    quiescence_futility: int = 200
+    correction_weight: int = 32  # 1024ths of the mean of four
+    quiescence_futility: int = 155
     quiescence_exchange: int = 40
 
     clock_moves: int = 22  # the clock is spread over this many moves

@@ -6,7 +6,7 @@ from kibitz.rules.exchange import exchange_at_least, value_of
 from kibitz.rules.moves import NO_MOVE, is_promotion, target_of
 from kibitz.rules.pieces import NOWHERE
 from kibitz.rules.position import is_direct_check, is_noisy, victim_of
-from kibitz.search.history import corrected, raw_evaluation
+from kibitz.search.history import corrected, fetch_corrections, raw_evaluation
 from kibitz.search.ordering import Picker, begin, pick
 from kibitz.search.state import Searcher, extend_variation, frame, is_drawn, must_stop, play
 from kibitz.search.table import (
@@ -37,6 +37,7 @@ def quiesce(searcher: Searcher, ply: int, alpha: int, beta: int, with_checks: bo
     if must_stop(searcher) or is_drawn(searcher, ply) or ply >= MAX_PLY - 1:
         return 0
 
+    fetch_corrections(searcher, ply)
     entry = probe(searcher.table, position.key)
     hit = holds(entry, position.key)
     stored, bound, hash_move = (

@@ -2,9 +2,9 @@
 
 from kibitz.evaluation.mopping import has_bare_king
 from kibitz.evaluation.scores import DECISIVE, NO_SCORE
-from kibitz.native import Struct, inline
+from kibitz.native import Struct, bit, inline
 from kibitz.rules.exchange import exchange_at_least, value_of
-from kibitz.rules.moves import NO_MOVE
+from kibitz.rules.moves import NO_MOVE, origin_of, target_of
 from kibitz.rules.pieces import KING, NOWHERE, PAWN
 from kibitz.rules.position import Position, is_direct_check, is_noisy, victim_of
 from kibitz.search.ordering import GOOD_NOISY, Picker
@@ -125,6 +125,8 @@ def is_hopeless(
     if not position.checkers and remaining <= tuned.futility_depth and hope <= alpha < 2000:  # futility pruning
         picker.skips_quiet = True
         return True
+    if not frame(searcher, node.ply).threats & (bit(origin_of(move)) | bit(target_of(move))):
+        return False  # nothing can take it, not even through the square that it leaves
     return not exchange_at_least(position, move, -tuned.quiet_exchange_margin * remaining * remaining)
 
 
