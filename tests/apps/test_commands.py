@@ -15,7 +15,7 @@ def test_analyse(kibitz):
 
 def test_the_second_start_compiles_nothing_and_gives_the_same_signature(kibitz):
     first, second = (kibitz("bench", "--depth", 6) for _ in range(2))
-    assert first.stdout.split()[0] == second.stdout.split()[0] == "11553"  # changes with the search or the net
+    assert first.stdout.split()[0] == second.stdout.split()[0] == "10700"  # changes with the search or the net
     assert second.stderr == ""
 
 
