@@ -55,7 +55,8 @@ with TemporaryDirectory() as folder:
     }
     if arguments.warmup:
         this, other = map(warmup, environments.values())
-        parser.exit(0, f"kibitz warmup: {this:.1f} s, against {other:.1f} s: {this / other:.0%}\n")
+        print(f"kibitz warmup: {this:.1f} s, against {other:.1f} s: {this / other:.0%}")
+        parser.exit()
     for title, start in STARTS.items():
         # By turns, so that both meet the same machine. The first round only warms the caches.
         rounds = [[start(each) for each in environments.values()] for _ in range(arguments.runs + 1)][1:]

@@ -18,15 +18,17 @@ BANDS = (0, 50, 100, 150, 200, 300, 400, 600)
 
 
 def positions(file):
-    """The game's number, the leader's centipawns and the leader's half points, for each move with a score."""
+    """The game's number, the leader's centipawns and the leader's half points, for each of the engine's scores."""
     for game in read_games(file):
-        for score in game.centipawns[np.abs(game.centipawns) < BANDS[-1]].tolist():
+        is_ours = [game.tags[colour].startswith("engine") for colour in ("White", "Black")]
+        scores = game.centipawns[np.resize(is_ours, len(game.centipawns))]
+        for score in scores[np.abs(scores) < BANDS[-1]].tolist():
             result = HALF_POINTS[game.result]
             yield game.number, abs(score), result if score >= 0 else 2 - result
 
 
 def main(file: Path, net: Path = SHIPPED / "nnue.safetensors", out: Path | None = None):
-    """FILE is from `kibitz match`, with the engine on both sides. `--out` gets the net with the fitted scale."""
+    """FILE is from `kibitz match`, from the initial position, against an equal. `--out` gets the fitted net."""
     numbers, centipawns, results = np.array(list(positions(file))).T
     scores, is_fitted = centipawns * nnue.load_net(net).scale.pawn / 100, numbers % 8 < 4
     scale = fit_scale(scores[is_fitted], results[is_fitted])
