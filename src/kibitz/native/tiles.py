@@ -33,7 +33,7 @@ def _store(builder: Any, value: Any, array: Any) -> None:
 
 def _spread(builder: Any, value: Any, count: int) -> Any:
     first = builder.insert_element(ir.VectorType(value.type, count)(None), value, _INT(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT, count)(None))
+    return pick(builder, first, [0] * count)
 
 
 def _clipped(builder: Any, values: Any, top: int) -> Any:

@@ -5,13 +5,14 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.evaluation.head import BIASES, HEAD_ROWS, HIDDEN, INPUTS, OUTPUTS, Head, in_pairs, respond
+from kibitz.evaluation.features import bucket_of
+from kibitz.evaluation.head import BIASES, BUCKETS, HEAD_ROWS, HIDDEN, INPUTS, OUTPUTS, Head, in_pairs, respond
 from kibitz.evaluation.nnue import LOGIT_UNIT, MAX_OUTPUT, OUTPUT_UNIT
-from kibitz.native import F32, I16, I32, Array, Struct, aligned_zeros, as_array, fastmath, kernel, shifted
+from kibitz.native import F32, I16, I32, Array, Struct, aligned_zeros, as_array, fastmath, flat, kernel, shifted
 from kibitz.native.floats import add_scaled, clear, single
 from kibitz.native.vectors import CLIP, GROUP_SHIFT, GROUPS, sum_groups
 from kibitz.training.adam import Adam
-from kibitz.training.nnue.batches import BATCH, OUTPUT_ROW, Batch
+from kibitz.training.nnue.batches import BATCH, Batch
 from kibitz.training.nnue.descent import whole
 
 UNITS = np.repeat([(CLIP << 2 * GROUP_SHIFT) / LOGIT_UNIT, CLIP, OUTPUT_UNIT], np.diff([0, BIASES, OUTPUTS, HEAD_ROWS]))
@@ -44,7 +45,7 @@ def _forwards(batch: Batch, groups: Array[I32], heads: Array[Head], weights: Arr
             source = shifted(groups, batch.places[2 * sample + other] * GROUPS)
             for group in range(GROUPS):
                 head.groups[other * GROUPS + group] = source[group]
-        bucket = batch.unsorted[2 * sample].output_row - OUTPUT_ROW >> 1
+        bucket = bucket_of(batch.unsorted[2 * sample].men, BUCKETS)
         totals[sample] = sum_groups(head.groups) + respond(head, weights, bucket)
 
 
@@ -56,7 +57,7 @@ def _backwards(
     found = _Slopes()
     for sample in range(batch.count >> 1):
         head, error = heads[sample], errors[sample]
-        bucket = batch.unsorted[2 * sample].output_row - OUTPUT_ROW >> 1
+        bucket = bucket_of(batch.unsorted[2 * sample].men, BUCKETS)
         outputs = shifted(weights, (OUTPUTS + bucket) * HIDDEN)
         for neuron in range(HIDDEN):
             value = min(max(single(head.hidden[neuron]) * single(1 / CLIP), single(0)), single(1))
@@ -92,7 +93,7 @@ class HiddenLayer:
     def learn(self, batch: Batch, slopes: NDArray[np.float32], rate: float) -> None:
         """Take a step, and hand the `slopes` of the logits on to the batch's groups."""
         weights = self.adam.weights
-        arrays = (as_array(each.ravel()) for each in (slopes, weights, weights[:INPUTS].T, self.adam.slopes))
+        arrays = map(flat, (slopes, weights, weights[:INPUTS].T.copy(), self.adam.slopes))
         _backwards(batch, as_array(self._heads), *arrays)
         self.adam.step(_RATE * rate)
         weights.clip(-_LIMIT, _LIMIT, weights)
