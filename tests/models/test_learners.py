@@ -56,11 +56,11 @@ def test_mirroring_exchanges_the_wings_unless_someone_can_castle():
     assert (mirrored(castling, wanted).masks == castling.masks).all()
 
 
-@pytest.mark.parametrize("name", ["stem.squares", "moves.steps.weight", "tower.0.second.filters.weight"])
-def test_weights_that_do_not_fit_are_refused(tmp_path, name):
+def test_weights_that_do_not_fit_are_refused(tmp_path):
     tensors, _ = load_weights(SHIPPED / "zero.safetensors", "zero", 1)
-    save_weights(tmp_path / "net", "zero", 1, tensors | {name: tensors[name][:-1]})
-    with pytest.raises(FormatError, match="damaged"):
-        load_zero(tmp_path / "net")
+    for name, tensor in tensors.items():
+        save_weights(tmp_path / "net", "zero", 1, tensors | {name: tensor[:-1]})
+        with pytest.raises(FormatError, match="damaged"):
+            load_zero(tmp_path / "net")
     with pytest.raises(FormatError, match="holds: cnn"):
         load_zero(SHIPPED / "cnn.safetensors")

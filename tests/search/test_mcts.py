@@ -47,8 +47,7 @@ def planted(fen, selection="PUCT", nodes=5000, leaves=1, trees=1, **settings):
 def grow(forest, judge, simulations, noise=0, leaves=1):
     for search in forest.searches:
         search.begin(simulations, noise)
-    while len(forest.finished()) < len(forest.searches):
-        forest.step(judge, leaves)
+    forest.finish(judge, leaves)
     return forest.searches[0].choices()
 
 

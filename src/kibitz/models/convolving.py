@@ -25,7 +25,7 @@ from kibitz.native.floats import single
 
 _FACTORS = 36
 _TO_FACTORS = np.kron(FILTER_TRANSFORM, FILTER_TRANSFORM).astype(np.float32)
-_GROUP = 4
+GROUP = 4
 """Positions that share one pass over the weights. More would push their factors out of the cache."""
 _SKEW = 16
 """Floats between one factor's rows and the next one's, which would otherwise compete for the same lines of cache."""
@@ -40,7 +40,7 @@ class Filters(Struct):
     floor: F32
 
 
-class _Sums(Struct):
+class Sums(Struct):
     rows: Annotated[Array[Array[F32]], 4, BAND]
 
 
@@ -70,11 +70,11 @@ def filters_of(weights: Floats, biases: Floats, floor: float) -> Filters:
 @inline
 def _step(channels: int) -> int:
     """Factors and products lie as [factor, position, quarter, channel]. This is from one factor to the next."""
-    return 4 * _GROUP * channels + _SKEW
+    return 4 * GROUP * channels + _SKEW
 
 
 @inline
-def _multiply(sums: _Sums, source: Array[F32], inputs: int, weights: Array[F32]) -> None:
+def _multiply(sums: Sums, source: Array[F32], inputs: int, weights: Array[F32]) -> None:
     """Four rows of inputs by one band of a matrix. The sums stay in registers."""
     for row in range(4):
         clear(sums.rows[row])
@@ -93,7 +93,7 @@ def _finish(filters: Filters, sums: Array[F32], band: int, target: Array[F32], a
 
 @kernel
 def _each_square(filters: Filters, source: Array[F32], count: int, target: Array[F32], adds: bool) -> None:
-    inputs, outputs, sums = filters.inputs, filters.outputs, _Sums()
+    inputs, outputs, sums = filters.inputs, filters.outputs, Sums()
     for square in range(0, 64 * count, 4):
         for band in range(0, outputs, BAND):
             _multiply(sums, shifted(source, square * inputs), inputs, shifted(filters.weights, band * inputs))
@@ -127,7 +127,7 @@ def _spread(source: Array[F32], inputs: int, factors: Array[F32]) -> None:
 
 @kernel
 def _transform(filters: Filters, factors: Array[F32], count: int, products: Array[F32]) -> None:
-    inputs, outputs, sums = filters.inputs, filters.outputs, _Sums()
+    inputs, outputs, sums = filters.inputs, filters.outputs, Sums()
     for factor in range(_FACTORS):
         source = shifted(factors, factor * _step(inputs))
         target = shifted(products, factor * _step(outputs))
@@ -142,7 +142,7 @@ def _transform(filters: Filters, factors: Array[F32], count: int, products: Arra
 @kernel
 def _gather(filters: Filters, products: Array[F32], target: Array[F32], adds: bool) -> None:
     """One position's outputs."""
-    outputs, files, sums = filters.outputs, _Grid().cells, _Sums()
+    outputs, files, sums = filters.outputs, _Grid().cells, Sums()
     step = _step(outputs)
     for quarter in range(4):
         corner = 32 * (quarter >> 1) + 4 * (quarter & 1)
@@ -167,8 +167,8 @@ def _by_quarters(
     filters: Filters, source: Array[F32], count: int, target: Array[F32], adds: bool, factors: Array[F32]
 ) -> None:
     inputs, outputs, products = filters.inputs, filters.outputs, shifted(factors, _FACTORS * _step(filters.inputs))
-    for first in range(0, count, _GROUP):
-        group = min(count - first, _GROUP)
+    for first in range(0, count, GROUP):
+        group = min(count - first, GROUP)
         for index in range(group):
             _spread(shifted(source, 64 * (first + index) * inputs), inputs, shifted(factors, 4 * index * inputs))
         _transform(filters, factors, group, products)
@@ -177,19 +177,25 @@ def _by_quarters(
             _gather(filters, shifted(products, 4 * index * outputs), own, adds)
 
 
-def _room(channels: int) -> Array[F32]:
+def room_for(channels: int) -> Array[F32]:
     """For a group's factors and products, beginning on a line of the cache."""
-    room = np.empty(_FACTORS * (4 * _GROUP * channels + 2 * _SKEW) + 16, np.float32)
+    room = np.empty(_FACTORS * (4 * GROUP * channels + 2 * _SKEW) + 16, np.float32)
     return as_array(room[-room.ctypes.data % 64 // 4 :])
 
 
-def convolve(filters: Filters, source: Floats, target: Floats, adds: bool) -> None:
+@kernel
+def apply_filters(
+    filters: Filters, source: Array[F32], count: int, target: Array[F32], adds: bool, room: Array[F32]
+) -> None:
     """Both are [position, square, channel]. If it `adds`, what `target` held counts before the floor."""
-    arguments = filters, flat(source), len(source), flat(target), adds
     if filters.size == 1:
-        _each_square(*arguments)
+        _each_square(filters, source, count, target, adds)
     else:
-        _by_quarters(*arguments, _room(filters.inputs + filters.outputs))
+        _by_quarters(filters, source, count, target, adds, room)
+
+
+def convolve(filters: Filters, source: Floats, target: Floats, adds: bool) -> None:
+    apply_filters(filters, flat(source), len(source), flat(target), adds, room_for(filters.inputs + filters.outputs))
 
 
 @kernel
@@ -212,7 +218,7 @@ def _correlate(
     factors: Array[F32], inputs: int, products: Array[F32], outputs: int, rows: int, total: Array[F32]
 ) -> None:
     """Add each factor's inputs times its outputs to `total`, which is [factor, input, output]."""
-    sums = _Sums()
+    sums = Sums()
     for factor in range(_FACTORS):
         source, slopes = shifted(factors, factor * _step(inputs)), shifted(products, factor * _step(outputs))
         for first in range(0, inputs, 4):
@@ -233,8 +239,8 @@ def _sum_slopes(
     source: Array[F32], inputs: int, slopes: Array[F32], outputs: int, count: int, total: Array[F32], room: Array[F32]
 ) -> None:
     products = shifted(room, _FACTORS * _step(inputs))
-    for first in range(0, count, _GROUP):
-        group = min(count - first, _GROUP)
+    for first in range(0, count, GROUP):
+        group = min(count - first, GROUP)
         for index in range(group):
             _spread(shifted(source, 64 * (first + index) * inputs), inputs, shifted(room, 4 * index * inputs))
             own = shifted(slopes, 64 * (first + index) * outputs)
@@ -242,9 +248,11 @@ def _sum_slopes(
         _correlate(room, inputs, products, outputs, 4 * group, total)
 
 
-def weight_slopes(source: Floats, slopes: Floats) -> Floats:
-    """For learning filters of 3 x 3, in whole bands: from a loss's slopes by the outputs, those by the weights."""
+def weight_slopes(source: Floats, slopes: Floats, size: int) -> Floats:
+    """For learning filters, in whole bands: from a loss's slopes by the outputs, those by the weights."""
     inputs, outputs = source.shape[2], slopes.shape[2]
+    if size == 1:
+        return (slopes.reshape(-1, outputs).T @ source.reshape(-1, inputs))[:, :, None, None]
     total = np.zeros((_FACTORS, inputs * outputs), np.float32)
-    _sum_slopes(flat(source), inputs, flat(slopes), outputs, len(source), flat(total), _room(inputs + outputs))
+    _sum_slopes(flat(source), inputs, flat(slopes), outputs, len(source), flat(total), room_for(inputs + outputs))
     return np.ascontiguousarray((total.T @ _TO_FACTORS).reshape(inputs, outputs, 3, 3).swapaxes(0, 1))

@@ -7,21 +7,8 @@ import numpy as np
 from kibitz.formats.weights import Tensors
 from kibitz.models.activations import Floats
 from kibitz.models.convolving import convolve, filters_of
-from kibitz.models.planes import Planes
-from kibitz.native import (
-    F32,
-    U64,
-    Array,
-    Struct,
-    aligned_zeros,
-    flat,
-    inline,
-    kernel,
-    lowest,
-    shifted,
-    without_lowest,
-)
-from kibitz.native.floats import LANES, add_scaled, single
+from kibitz.native import F32, Array, flat, kernel, shifted
+from kibitz.native.floats import single
 
 EPSILON = 1e-5
 MEAN = np.full(64, 1 / 64, np.float32)
@@ -53,17 +40,17 @@ class Convolution:
 
     def __init__(self, affine: Affine, *, linear: bool = False) -> None:
         self._outputs, self._inputs = affine.weights.shape[:2]
-        self._filters = filters_of(affine.weights, affine.biases, -np.inf if linear else 0)
+        self.filters = filters_of(affine.weights, affine.biases, -np.inf if linear else 0)
 
     def __call__(self, rows: Floats, onto: Floats | None = None) -> Floats:
         """With `onto`, which is overwritten, the result is added to that before the ReLU."""
-        shape = len(rows), 64, self._filters.outputs
+        shape = len(rows), 64, self.filters.outputs
         target = np.empty(shape, np.float32) if onto is None else onto
         if (rows.shape[1:], target.shape) != ((64, self._inputs), shape):
             raise ValueError("the layers do not fit together")
-        if spare := self._filters.inputs - self._inputs:
+        if spare := self.filters.inputs - self._inputs:
             rows = np.pad(rows, ((0, 0), (0, 0), (0, spare)))
-        convolve(self._filters, rows, target, onto is not None)
+        convolve(self.filters, rows, target, onto is not None)
         return target if shape[2] == self._outputs else np.ascontiguousarray(target[..., : self._outputs])
 
 
@@ -83,75 +70,6 @@ def add_gated(rows: Floats, change: Floats, gates: Floats, shifts: Floats) -> No
     if change.shape != rows.shape or not gates.shape == shifts.shape == rows.shape[::2]:
         raise ValueError("the layers do not fit together")
     _add_gated(flat(rows), flat(change), flat(gates.copy()), flat(shifts.copy()), len(rows), rows.shape[2])
-
-
-class _Spread(Struct):
-    weights: Array[F32]  # [plane, ranks to the target, files to the target, output]
-    planes: int
-    outputs: int
-    reach: int
-
-
-@inline
-def _spread_square(spread: _Spread, plane: int, square: int, value: F32, target: Array[F32], back: bool) -> None:
-    outputs, reach, size = spread.outputs, spread.reach, 2 * spread.reach + 1
-    rank, file = square >> 3, square & 7
-    left, right = max(file - reach, 0), min(file + reach, 7)
-    for to in range(max(rank - reach, 0), min(rank + reach, 7) + 1):
-        sums = shifted(target, (8 * to + left) * outputs)
-        taps = shifted(spread.weights, ((plane * size + to - rank + reach) * size + left - file + reach) * outputs)
-        if back:
-            sums, taps = taps, sums
-        for column in range(0, (right - left + 1) * outputs, LANES):
-            add_scaled(shifted(sums, column), shifted(taps, column), value)
-
-
-@kernel
-def _spread(
-    spread: _Spread, masks: Array[U64], values: Array[F32], count: int, stride: int, target: Array[F32], back: bool
-) -> None:
-    """Adds the weights to `target` or, going `back`, `target` to the weights."""
-    for index in range(count):
-        own = shifted(target, index * 64 * spread.outputs)
-        for plane in range(spread.planes):
-            squares, value = masks[index * stride + plane], values[index * stride + plane]
-            while squares:
-                _spread_square(spread, plane, lowest(squares), value, own, back)
-                squares = without_lowest(squares)
-
-
-def _spread_of(turned: Floats) -> _Spread:
-    spread = _Spread()
-    spread.weights, spread.planes, spread.outputs = flat(turned), len(turned), turned.shape[3]
-    spread.reach = turned.shape[1] // 2
-    return spread
-
-
-class SparseConvolution:
-    """Of any odd size, over the first input planes. Few squares are set, so each adds its filter to those around it."""
-
-    def __init__(self, weights: Floats) -> None:
-        outputs, planes, size, across = weights.shape
-        if outputs % LANES or size != across or size % 2 == 0:
-            raise ValueError(f"the filters are square and odd, and come in multiples of {LANES}")
-        self._turned = aligned_zeros(weights.size, np.float32).reshape(planes, size, size, outputs)
-        self._turned[:] = weights[:, :, ::-1, ::-1].transpose(1, 2, 3, 0)
-        self._spread = _spread_of(self._turned)
-
-    def _run(self, spread: _Spread, planes: Planes, rows: Floats, back: bool) -> None:
-        count, stride = planes.masks.shape
-        if len(self._turned) > stride or rows.shape != (count, 64, self._turned.shape[3]):
-            raise ValueError("the layers do not fit together")
-        _spread(spread, flat(planes.masks), flat(planes.values), count, stride, flat(rows), back)
-
-    def add(self, planes: Planes, onto: Floats) -> None:
-        self._run(self._spread, planes, onto, False)
-
-    def weight_slopes(self, planes: Planes, slopes: Floats) -> Floats:
-        """For learning: from the slopes of a loss by the outputs, those by the weights."""
-        turned = np.zeros_like(self._turned)
-        self._run(_spread_of(turned), planes, slopes, True)
-        return turned.transpose(3, 0, 1, 2)[:, :, ::-1, ::-1].copy()
 
 
 class Dense:

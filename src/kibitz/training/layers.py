@@ -10,6 +10,7 @@ from kibitz.models.learners.encoding import MOVE_PLANES, TARGETS
 from kibitz.models.planes import Planes
 from kibitz.native.floats import LANES
 from kibitz.training.convolving import BoardFilters, as_squares
+from kibitz.training.normalising import activated
 
 ILLEGAL = -1e4
 """The logit of a slot that holds no move."""
@@ -33,6 +34,10 @@ class Convolution(nn.Module):
 
     def forward(self, planes: Tensor) -> Tensor:
         return torch.as_tensor(self.norm(self.filters(planes)))
+
+    def activated(self, planes: Tensor, onto: Tensor | None = None) -> Tensor:
+        """With a ReLU, before which `onto` is added."""
+        return activated(self.norm, self.filters(planes), onto)
 
 
 class MoveHead(nn.Module):

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from kibitz.formats.weights import Tensors
 from kibitz.models.activations import Floats, relu
-from kibitz.models.layers import Convolution, Dense, SparseConvolution
+from kibitz.models.layers import Convolution, Dense
 from kibitz.models.learners.encoding import encode_positions
 from kibitz.models.learners.parts import MoveHead, affine, load_net
 from kibitz.models.opinion import BoardNet
+from kibitz.models.sparse import SparseConvolution
 
 KIND = "cnn"
 

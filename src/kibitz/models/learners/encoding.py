@@ -42,27 +42,29 @@ def move_at(place: int, board: chess.Board) -> chess.Move:
 
 
 @kernel
-def _paint(recents: Array[Recent], count: int, masks: Array[U64], values: Array[F32], places: Array[I32]) -> None:
+def paint(recent: Recent, masks: Array[U64], values: Array[F32], places: Array[I32]) -> None:
+    """Onto planes that are empty, with a value of 1."""
+    position = recent.positions[0]
+    for back in range(recent.known):
+        paint_pieces(shifted(masks, 14 * back), recent.positions[back], position.side)
+        for times in range(recent.repeats[back]):
+            masks[14 * back + PIECE_PLANES + times] = EVERYWHERE
+    masks[COLOUR] = EVERYWHERE if position.side else NOWHERE
+    masks[MOVE_COUNT], values[MOVE_COUNT] = EVERYWHERE, min(recent.ply / _LONG_GAME, 1)
+    masks[NO_PROGRESS], values[NO_PROGRESS] = EVERYWHERE, min(position.halfmoves / FIFTY_MOVES, 1)
+    paint_castling(shifted(masks, CASTLING), position)
+    place_moves(places, recent, QUEEN)
+
+
+@kernel
+def _paint_each(recents: Array[Recent], count: int, masks: Array[U64], values: Array[F32], places: Array[I32]) -> None:
     for index in range(count):
-        recent, own = recents[index], shifted(masks, index * PLANES)
-        position = recent.positions[0]
-        for back in range(recent.known):
-            paint_pieces(shifted(own, 14 * back), recent.positions[back], position.side)
-            for times in range(recent.repeats[back]):
-                own[14 * back + PIECE_PLANES + times] = EVERYWHERE
-        own[COLOUR], own[MOVE_COUNT], own[NO_PROGRESS] = (
-            EVERYWHERE if position.side else NOWHERE,
-            EVERYWHERE,
-            EVERYWHERE,
-        )
-        paint_castling(shifted(own, CASTLING), position)
-        values[index * PLANES + MOVE_COUNT] = min(recent.ply / _LONG_GAME, 1)
-        values[index * PLANES + NO_PROGRESS] = min(position.halfmoves / FIFTY_MOVES, 1)
-        place_moves(shifted(places, index * MAX_MOVES), recent, QUEEN)
+        first = index * PLANES
+        paint(recents[index], shifted(masks, first), shifted(values, first), shifted(places, index * MAX_MOVES))
 
 
 def encode_positions(recents: NDArray[Any]) -> Planes:
-    return painted(recents, _paint, PLANES)
+    return painted(recents, _paint_each, PLANES)
 
 
 def mirrored(planes: Planes, wanted: NDArray[np.bool_]) -> Planes:

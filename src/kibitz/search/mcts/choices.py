@@ -13,7 +13,7 @@ from kibitz.search.mcts.tree import NO_CHILD, UNPROVEN, Tree
 _LONGEST_MATE = 10_000
 
 
-class _Choice(Struct):
+class Choice(Struct):
     move: U16
     prior: F32
     child: I32
@@ -47,7 +47,7 @@ class Choices:
 
 
 @kernel
-def _list(tree: Tree, index: int, choices: Array[_Choice]) -> None:
+def list_choices(tree: Tree, index: int, choices: Array[Choice]) -> None:
     node, scores = tree.nodes[index], Scores()
     complete(tree, index, scores)
     for offset in range(node.count):
@@ -63,6 +63,6 @@ def _list(tree: Tree, index: int, choices: Array[_Choice]) -> None:
 
 def choices_of(tree: Tree, index: int, count: int) -> Choices:
     """For a node with `count` moves."""
-    rows = np.empty(count, _Choice.dtype)
-    _list(tree, index, as_array(rows))
+    rows = np.empty(count, Choice.dtype)
+    list_choices(tree, index, as_array(rows))
     return Choices(*(rows[name] for name in rows.dtype.names or ()))

@@ -13,7 +13,18 @@ from kibitz.rules.recent import Recent, begin_trail
 from kibitz.search.mcts.choices import Choices, choices_of
 from kibitz.search.mcts.selection import gumbel, puct, select
 from kibitz.search.mcts.simulation import Batch, Leaf, Memo, absorb, gather
-from kibitz.search.mcts.tree import NO_CHILD, ROOT, UNPROVEN, Edge, Node, Tree, Tuning, advance_root, clear_tree
+from kibitz.search.mcts.tree import (
+    NO_CHILD,
+    ROOT,
+    UNPROVEN,
+    Edge,
+    Node,
+    Tree,
+    Tuning,
+    advance_root,
+    begin_search,
+    clear_tree,
+)
 
 Judge = Callable[[NDArray[Any]], tuple[NDArray[np.float32], NDArray[np.float32]]]
 """From an array of Recent: MAX_MOVES logits for each, in the order of its moves, and its chances to win, draw, lose."""
@@ -56,8 +67,8 @@ class Search:
 
     def begin(self, simulations: int, noise: NDArray[Any] | float = 0) -> None:
         """`noise` has MAX_MOVES numbers: of the gamma distribution for PUCT, and of Gumbel's for Gumbel."""
-        self.tree.left, self.tree.tried, self.tree.deepest = simulations, 0, 0
-        self._tries[:], self._noise[:] = 0, noise
+        begin_search(self.tree, simulations)
+        self._noise[:] = noise
 
     def restrict(self, moves: Collection[int]) -> None:
         """Leave only these moves to a root that has had one visit."""
@@ -99,8 +110,8 @@ class Forest:
     """`count` trees of at most `nodes` each, of which each may have `most_leaves` waiting for the net."""
 
     def __init__(self, count: int, nodes: int, tuning: Tuning, most_leaves: int = 1, selection: str = "PUCT") -> None:
-        self._trees, self.selection = aligned_zeros(count, Tree.dtype), selection
-        self.searches = [Search(Tree.at(self._trees, index), nodes, tuning) for index in range(count)]
+        self.trees, self.selection = aligned_zeros(count, Tree.dtype), selection
+        self.searches = [Search(Tree.at(self.trees, index), nodes, tuning) for index in range(count)]
         self._recents = aligned_zeros(count * most_leaves, Recent.dtype)
         self._batch, self._memo_count = Batch(), max(count * nodes // 2, 1)
         self._batch.recents, self._batch.leaves = (
@@ -115,11 +126,12 @@ class Forest:
 
     def step(self, judge: Judge, leaves_each: int = 1) -> None:
         """One batch of simulations, in every tree that has some left."""
-        trees = as_array(self._trees)
-        SELECTIONS[self.selection](trees, len(self._trees), self._batch, leaves_each, _LONGEST_RUN)
+        trees = as_array(self.trees)
+        SELECTIONS[self.selection](trees, len(self.trees), self._batch, leaves_each, _LONGEST_RUN)
         if count := self._batch.count:
             logits, chances = judge(self._recents[:count])
             absorb(trees, self._batch, flat(logits), flat(chances))
 
-    def finished(self) -> list[int]:
-        return list(np.flatnonzero(self._trees["left"] == 0).tolist())
+    def finish(self, judge: Judge, leaves_each: int = 1) -> None:
+        while self.trees["left"].any():
+            self.step(judge, leaves_each)

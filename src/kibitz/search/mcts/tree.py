@@ -126,6 +126,13 @@ def clear_tree(tree: Tree) -> None:
 
 
 @kernel
+def begin_search(tree: Tree, simulations: int) -> None:
+    tree.left, tree.tried, tree.deepest = simulations, 0, 0
+    for offset in range(MAX_MOVES):
+        tree.tries[offset] = 0
+
+
+@kernel
 def _keep_subtree(tree: Tree, top: int) -> None:
     """Slide what lies under `top` to the front. Draws are dropped, as a repetition depends on where the root is."""
     places, kept = tree.new_places, 0

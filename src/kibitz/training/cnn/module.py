@@ -6,7 +6,7 @@ from torch.nn.functional import max_pool2d
 
 from kibitz.models.learners.encoding import PIECE_PLANES
 from kibitz.models.planes import Planes
-from kibitz.training.convolving import BoardFilters, PlaneFilters
+from kibitz.training.convolving import BoardFilters, PlaneFilters, filtered
 from kibitz.training.layers import MoveHead, legal_places
 
 
@@ -23,7 +23,7 @@ class Module(nn.Module):
 
     def forward(self, inputs: Planes) -> Tensor:
         """The logits of the legal moves."""
-        planes = self.second((self.first.over(inputs) + self.squares).relu_()).relu_()
+        planes = self.second(filtered(inputs, self.squares, self.first).relu()).relu_()
         # Pooling loses the squares that a move needs, so what it finds is told to every square instead.
         whole = self.pooled(max_pool2d(planes, 4).permute(0, 2, 3, 1).flatten(1))
         return torch.as_tensor(self.moves(self.fourth(planes + whole[..., None, None]).relu_(), legal_places(inputs)))

@@ -22,8 +22,6 @@ PLY = np.dtype(
     [("number", "u2"), ("move", "u2"), ("value", "f2"), ("moves", "u2", TAUGHT_MOVES), ("shares", "f2", TAUGHT_MOVES)]
 )
 """The move played at one ply of a game, the value to learn there, and the search's policy over its best moves."""
-_LEAST_BATCHES = 40
-"""However few the games, the window holds so many batches."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,9 @@ class Lesson:
 class Buffer:
     """A ring of plies, each known by how many came before it. Each `save` adds a file, named by where it begins."""
 
-    def __init__(self, recipe: Recipe, folder: Path) -> None:
+    def __init__(self, recipe: Recipe, folder: Path, least: int) -> None:
+        """However few the games, the window holds the `least` plies."""
+        self._least = least
         self._recipe, self._folder, self._start = recipe, folder, position_of(chess.Board()).memory
         self._ring = np.zeros(recipe.window + recipe.longest, PLY)  # with room for the oldest ply's past
         self.total = self._saved = 0
@@ -51,9 +51,7 @@ class Buffer:
 
     def lesson(self, count: int, dice: np.random.Generator) -> Lesson:
         recipe = self._recipe
-        window = min(
-            max(int(recipe.recent_share * self.total), _LEAST_BATCHES * recipe.batch), recipe.window, self.total
-        )
+        window = min(max(int(recipe.recent_share * self.total), self._least), recipe.window, self.total)
         chosen = dice.integers(self.total - window, self.total, count)
         plies, questions = self.plies(chosen), np.zeros(count, Question.dtype)
         questions["first"], questions["plies"] = recipe.longest * np.arange(count), plies["number"]

@@ -13,8 +13,9 @@ from kibitz.models.layers import EPSILON
 from kibitz.models.learners.encoding import PIECE_PLANES, PLANES, encode_positions
 from kibitz.models.opinion import undrawn
 from kibitz.models.planes import Planes
-from kibitz.training.convolving import PlaneFilters, as_squares
+from kibitz.training.convolving import PlaneFilters, as_squares, filtered
 from kibitz.training.layers import Convolution, MoveHead
+from kibitz.training.normalising import activated
 from kibitz.training.zero.recipe import Recipe
 
 
@@ -30,8 +31,7 @@ class Stem(nn.Module):
         self.squares, self.norm = nn.Parameter(torch.zeros(width, 8, 8)), nn.BatchNorm2d(width, EPSILON)
 
     def forward(self, inputs: Planes) -> Tensor:
-        planes = self.near.over(inputs) + self.squares
-        return torch.relu_(self.norm(planes + self.far.over(inputs) if self.far else planes))
+        return activated(self.norm, filtered(inputs, self.squares, *filter(None, (self.near, self.far))))
 
 
 class Block(nn.Module):
@@ -41,7 +41,7 @@ class Block(nn.Module):
         nn.init.constant_(self.second.norm.weight, 0.3)
 
     def forward(self, planes: Tensor) -> Tensor:
-        return torch.relu_(planes + self.second(self.first(planes).relu_()))
+        return self.second.activated(self.first.activated(planes), planes)
 
 
 class Module(nn.Module):
@@ -63,8 +63,8 @@ class Module(nn.Module):
     def forward(self, inputs: Planes, places: Tensor) -> tuple[Tensor, Tensor]:
         """The logits of `places`, and the value."""
         planes = self.tower(self.stem(inputs))
-        value = self.result(self.hidden(as_squares(self.value(planes).relu_()).mean(1)).relu_())
-        return self.moves(self.policy(planes).relu_(), places.to(self._device)), value[:, 0].float().tanh()
+        value = self.result(self.hidden(as_squares(self.value.activated(planes)).mean(1)).relu_())
+        return self.moves(self.policy.activated(planes), places.to(self._device)), value[:, 0].float().tanh()
 
 
 class TorchJudge:

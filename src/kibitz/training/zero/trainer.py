@@ -4,6 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,13 @@ CHECKPOINT, NET = "checkpoint.safetensors", "zero.safetensors"
 CHECKPOINT_SECONDS = 60
 _LARGEST_PART = 512
 """Of a batch, at one time."""
+_NARROW = 64
+"""Up to this width, our kernels in float32 beat PyTorch's in bfloat16."""
+_LEAST_BATCHES = 40
+"""In the window, however few the games."""
+_HEAD_START = 300
+"""Batches of positions that a run from a net plays before it learns. Fewer games would be learnt by heart."""
+_AVERAGED_STEPS = 200
 _DROPS = 1 / 7, 3 / 7, 5 / 7
 """When the paper's rate falls to a tenth."""
 
@@ -68,8 +76,11 @@ class Trainer:
         progress = self._checkpoint.resume() or {}
         progress["snapshots"] = [Snapshot(**each) for each in progress.get("snapshots", ())]
         self.history = History(**progress)
-        self.buffer = Buffer(recipe, folder / "games")
+        self._head_start = _HEAD_START * recipe.batch if start else 0
+        self.buffer = Buffer(recipe, folder / "games", max(_LEAST_BATCHES * recipe.batch, self._head_start))
         self.buffer.restore(self.history.positions)
+        self.weights = weights_of(self.module)
+        """Those that play: an average over the last steps, which is stronger than any one of them."""
         self._being_rated: dict[int, Snapshot] = {}
         if not self.history.snapshots:
             self._take_snapshot()
@@ -92,9 +103,7 @@ class Trainer:
 
     def _export(self, path: Path) -> None:
         notes = {"recipe": asdict(self.recipe), "step": self.history.step, "games": self.history.games, **self._origin}
-        save_weights(
-            path, KIND, VERSION, weights_of(self.module), {key: json.dumps(each) for key, each in notes.items()}
-        )
+        save_weights(path, KIND, VERSION, self.weights, {key: json.dumps(each) for key, each in notes.items()})
 
     def _path_of(self, snapshot: Snapshot) -> Path:
         return self._folder / "snapshots" / f"{snapshot.step:06}.safetensors"
@@ -117,7 +126,7 @@ class Trainer:
     def _rate_share(self) -> float:
         done = (self.history.step + 1) / (self.recipe.steps + 1)
         if self.recipe.optimiser == "muon":
-            return annealed(done, min(0.1, 50 / self.recipe.steps), 0.5)
+            return annealed(done, min(0.1, (500 if self._origin else 50) / self.recipe.steps), 0.5)
         return float(0.1 ** sum(done > each for each in _DROPS))
 
     def _step(self) -> list[float]:
@@ -126,7 +135,7 @@ class Trainer:
         dice, parts = np.random.default_rng([recipe.seed, self.history.step]), -(-recipe.batch // _LARGEST_PART)
         for _ in range(parts):
             lesson = self.buffer.lesson(recipe.batch // parts, dice)
-            with autocast():
+            with autocast() if recipe.width > _NARROW else nullcontext():
                 logits, values = self.module(lesson.planes, legal_places(lesson.planes))
             policy, targets = (torch.from_numpy(each).to(self.device) for each in (lesson.policy, lesson.values))
             both = torch.stack([-(policy * logits.log_softmax(1)).sum(1).mean(), (values - targets).square().mean()])
@@ -134,12 +143,19 @@ class Trainer:
             losses += both.detach().cpu().numpy() / parts
         self.optimiser.step(self._rate_share())
         self.history.step += 1
+        span = min(1 + self.history.step // 10, _AVERAGED_STEPS) if recipe.optimiser == "muon" else 1
+        self.weights = {
+            name: self.weights[name] + (each - self.weights[name]) / span
+            for name, each in weights_of(self.module).items()
+        }
         return list(losses.tolist())
 
     def _learn(self) -> None:
         """Take the steps that the games so far allow."""
         recipe, history, losses = self.recipe, self.history, []
-        while history.step < min(recipe.steps, int(recipe.reuse * self.buffer.total / recipe.batch)):
+        while history.step < min(
+            recipe.steps, int(recipe.reuse * (self.buffer.total - self._head_start) / recipe.batch)
+        ):
             losses.append(self._step())
             last = history.snapshots[-1].step
             if history.step in (
@@ -163,7 +179,7 @@ class Trainer:
                 self._being_rated[history.tasks] = due[1]
                 yield Task(self.recipe, history.tasks, self._weights_of(due[1]), self._weights_of(due[0]), uses_gpu)
             elif history.step < self.recipe.steps:
-                yield Task(self.recipe, history.tasks, weights_of(self.module), None, uses_gpu)
+                yield Task(self.recipe, history.tasks, self.weights, None, uses_gpu)
             else:
                 return
 
