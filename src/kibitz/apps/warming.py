@@ -1,8 +1,8 @@
 """Compiling ahead of use."""
 
+import gc
 from collections.abc import Callable, Iterator
 from functools import partial
-from operator import call
 
 import chess
 import numpy as np
@@ -46,12 +46,17 @@ def warm_app() -> None:
     _warm_games()
 
 
+def _perform(task: Callable[[], object]) -> None:
+    gc.set_threshold(100_000)  # Numba makes millions of small objects, and sweeping them often is slow
+    task()
+
+
 def warm_up() -> Iterator[float]:
     """All but the trainers, on every core. Yields the share that is done."""
     players = {name: partial(_warm_player, name) for name, entry in PLAYERS.items() if not entry.needs}
-    # The engine's other forms wait a little, so that they find its code translated.
-    tasks: list[Callable[[], object]] = [players.pop("engine"), players.pop("human"), _warm_games]
-    tasks += [partial(divide, chess.Board(), 1), _warm_tablebases, *players.values()]
+    # Those that use the engine's search wait a little, so that they find its code translated.
+    tasks: list[Callable[[], object]] = [players.pop("engine"), _warm_games, players.pop("zero"), players.pop("human")]
+    tasks += [_warm_tablebases, *players.values(), partial(divide, chess.Board(), 1)]
     with Workers(min(cores(), len(tasks))) as workers:
-        for done, _ in enumerate(workers.run(call, tasks), 1):
+        for done, _ in enumerate(workers.run(_perform, tasks), 1):
             yield done / len(tasks)
