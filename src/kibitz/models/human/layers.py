@@ -3,7 +3,7 @@
 import math
 from typing import Annotated
 
-from kibitz.native import F32, I32, Array, Struct, inline, kernel, shifted
+from kibitz.native import F32, I32, Array, Struct, fastmath, inline, kernel, shifted
 from kibitz.native.floats import LANES, add_scaled, clear, copy, dot, single
 
 MOST_CANDIDATES = 14
@@ -34,6 +34,19 @@ def sum_rows(table: Array[F32], width: int, bags: Array[I32], count: int, size: 
                     break
                 add_scaled(lanes, shifted(table, bags[place] * width + column), single(1))
             copy(shifted(sums, bag * width + column), lanes)
+
+
+@fastmath
+def normalise(rows: Array[F32], count: int, normed: Array[F32]) -> None:
+    """Each row of WIDTH to a mean of 0 and a variance of 1."""
+    for index in range(count):
+        row, mean, variance = shifted(rows, index * WIDTH), single(0), single(1e-5)
+        for column in range(WIDTH):
+            mean += row[column] / single(WIDTH)
+        for column in range(WIDTH):
+            variance += (row[column] - mean) * (row[column] - mean) / single(WIDTH)
+        for column in range(WIDTH):
+            normed[index * WIDTH + column] = (row[column] - mean) / math.sqrt(variance)
 
 
 @inline
