@@ -16,15 +16,18 @@ from kibitz.errors import FormatError
 from kibitz.evaluation import nnue
 from kibitz.formats.pgn.reading import read_games
 from kibitz.formats.weights import SHIPPED, load_weights, save_weights
+from kibitz.models.activations import sigmoid
 from kibitz.models.human.batch import owners_of
 from kibitz.models.human.cases import gather
 from kibitz.models.human.layers import HEADS, SHARPNESS, WIDTH
 from kibitz.models.human.model import HumanModel
+from kibitz.models.human.network import BLUNDER, TIME
 from kibitz.models.lc0.network import load_residual_net
 from kibitz.rules.conversion import decode
 from kibitz.training.human import trainer as human
 from kibitz.training.human.layers import attention
 from kibitz.training.human.lessons import Syllabus
+from kibitz.training.human.outlook import Finisher
 from kibitz.training.human.teacher import Teacher, shares_of
 from kibitz.training.maia import trainer as maia
 
@@ -162,3 +165,27 @@ def test_maias_filters(corpus):
     games, plies = maia.eligible(corpus, 1500, 1600)
     assert (len(set(games)), plies.min()) == (30, 10)
     assert not len(maia.eligible(corpus, 1500, 1550)[0])
+
+
+def test_finishing_the_outlook_learns_times_and_keeps_the_odds_of_a_blunder(corpus, tmp_path):
+    """Every move takes 40 s, and one in ten, chosen by dice, is a blunder."""
+    games, plies = corpus.all_cases()
+    rows, slips = corpus.games.copy(), np.random.default_rng(0).random(len(plies)) < 0.1
+    rows["base"], rows["increment"] = 1800, 40
+    chances = np.cumsum(slips * np.where(plies % 2, 12, -12)).astype(np.float16)
+    timed = replace(corpus, games=rows, clocks=np.full(len(plies), 1800, np.float32), chances=chances)
+    finisher = Finisher(SHIPPED / "human.safetensors", timed, 2000, None, 0)
+    for work in (finisher.observe, *[finisher.learn] * 20):
+        list(work())
+    finisher.write(tmp_path / "finished")
+    cases = timed.cases(games[plies >= 10][::4], plies[plies >= 10][::4])
+    (before,), (after,) = (HumanModel(path).run_cases(cases, timed) for path in (None, tmp_path / "finished"))
+    assert np.median(np.expm1(after.outlook[:, TIME])) == pytest.approx(40, rel=0.2)
+    assert 0.02 < np.median(sigmoid(after.outlook[:, BLUNDER])) < 0.25
+    assert np.array_equal(after.logits, before.logits)
+    assert np.array_equal(after.outlook[:, :BLUNDER], before.outlook[:, :BLUNDER])
+
+
+def test_the_outlook_needs_clocks_or_evaluations(kibitz, rated_games, tmp_path):
+    (games := tmp_path / "games.pgn").write_text(rated_games(2))
+    assert "neither clocks nor evaluations" in kibitz.error("train", "outlook", games, "--out", tmp_path / "finished")

@@ -72,8 +72,7 @@ def write_model(path: Path, contents: Contents) -> None:
     save_weights(path, KIND, VERSION, tensors, contents.notes)
 
 
-def write_dial(source: Path, dial: Tensors, recipe: str, path: Path) -> None:
-    """The weights of `source`, untouched, with this dial."""
-    tensors, notes = load_weights(source, KIND, VERSION)
-    tensors |= {f"dial/{speed}": each for speed, each in dial.items()}
-    save_weights(path, KIND, VERSION, tensors, notes | {"dial": recipe})
+def amend_model(source: Path, tensors: Tensors, notes: dict[str, str], path: Path) -> None:
+    """Write the file `source` with these additions. The rest is not rounded again."""
+    kept, noted = load_weights(source, KIND, VERSION)
+    save_weights(path, KIND, VERSION, kept | tensors, noted | notes)

@@ -10,8 +10,8 @@ from kibitz.formats.weights import Tensors
 from kibitz.models.activations import Floats, relu, sigmoid
 from kibitz.models.human.batch import Batch, Breadth, Candidates, Describer, owners_of
 from kibitz.models.human.form import FORM_NUMBERS
-from kibitz.models.human.layers import HEADS, MOST_CANDIDATES, WIDTH, attend, sum_rows
-from kibitz.models.human.position_features import POSITION_TABLE
+from kibitz.models.human.layers import HEADS, MOST_CANDIDATES, WIDTH, attend, normalise, sum_rows
+from kibitz.models.human.position_features import POSITION_NUMBERS, POSITION_TABLE
 from kibitz.models.human.searching import SEARCHED_NUMBERS, Findings, Seeker
 from kibitz.models.human.sight import SIGHT_NUMBERS, SIGHT_TABLE
 from kibitz.models.human.writing import UNIT
@@ -20,9 +20,11 @@ from kibitz.native.floats import LANES
 
 FIRST_WIDTH, PLAN_WIDTH, BLOCKS = 64, 256, 2
 BREADTH = Breadth(MOST_CANDIDATES, 5.0)
-WIN, DRAW, LOSS, BLUNDER, TIME, TIME_SPREAD = range(6)
+COLUMNS = 6
+WIN, DRAW, LOSS, BLUNDER, TIME, TIME_SPREAD = range(COLUMNS)
 """The outlook's columns: logits of the mover's result and of a blunder; then, of log(1 + seconds), the mean and the
 logarithm of the deviation."""
+EVIDENCE = 2 * WIDTH + 4 + POSITION_NUMBERS + FORM_NUMBERS + SEARCHED_NUMBERS + COLUMNS
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Output:
     logits: Floats
     """Of every move, as log-probabilities."""
     outlook: Floats
+    evidence: Floats
+    """What the outlook's correction reads, by case. It ends with the outlook before that."""
     chosen: Candidates
     tokens: Floats
     """What the network made of each candidate."""
@@ -45,8 +49,8 @@ def log_softmax(logits: Floats, starts: NDArray[np.int32]) -> Floats:
 
 
 def _normed(rows: Floats) -> Floats:
-    rows = rows - rows.sum(1, keepdims=True) / rows.shape[1]
-    return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows)[:, None] / rows.shape[1] + 1e-5))
+    normalise(flat(rows), len(rows), flat(normed := np.empty_like(rows)))
+    return normed
 
 
 def _later_layers() -> Tensors:
@@ -90,19 +94,26 @@ class Network:
         tokens = tokens + self._dense(f"{name}.merge", mixed)
         return tokens + self._dense(f"{name}.down", relu(self._dense(f"{name}.up", _normed(tokens))))
 
-    def _outlook(self, seen: Floats, tokens: Floats, shares: Floats, starts: NDArray[np.int32]) -> Floats:
+    def _summary(self, seen: Floats, tokens: Floats, shares: Floats, starts: NDArray[np.int32]) -> Floats:
         risks = sigmoid(self._dense("risk", tokens)[:, 0])
         terms = np.column_stack([tokens, risks, np.ones_like(shares), shares]) * shares[:, None]
         sums = np.add.reduceat(terms, starts[:-1])
         pooled, (at_risk, covered, agreement) = sums[:, :-3], sums[:, -3:].T
         doubts = np.array([at_risk, 1 - covered, 1 - np.maximum.reduceat(shares, starts[:-1]), agreement]).T
-        summary = self._dense("summary", np.concatenate([seen, pooled, np.log(doubts + np.float32(0.01))], 1))
-        return self._dense("outlook", relu(summary))
+        return np.concatenate([seen, pooled, np.log(doubts + np.float32(0.01))], 1)
+
+    def _corrected(self, evidence: Floats) -> Floats:
+        """Weights have a correction only after `train outlook`."""
+        if "correction.last.weight" not in self._weights:
+            return evidence[:, -COLUMNS:]
+        hidden = relu(self._dense("correction.second", relu(self._dense("correction.first", evidence))))
+        return evidence[:, -COLUMNS:] + self._dense("correction.last", hidden)
 
     def run(self, describer: Describer, batch: Batch, seeker: Seeker | None) -> Output:
         unit, owners = np.float32(1 / UNIT), batch.owners
-        seen = self._summed("position_table", batch.rows) + self._dense("position", batch.numbers * unit)
-        seen = relu(seen + self._dense("form", batch.form * unit))
+        facts, form = batch.numbers * unit, batch.form * unit
+        seen = self._summed("position_table", batch.rows) + self._dense("position", facts)
+        seen = relu(seen + self._dense("form", form))
         plan = relu(self._summed("plan_table", batch.rows) + self._dense("plan", seen))
         plan = self._dense("advice", relu(self._dense("thought", plan)))
         early, gates = self._dense("early", seen) + plan[:, :FIRST_WIDTH], 1 + plan[:, FIRST_WIDTH : 2 * FIRST_WIDTH]
@@ -124,5 +135,11 @@ class Network:
         tokens = _normed(tokens)
         logits[chosen.places] += self._dense("rescore", tokens)[:, 0]
         logits = log_softmax(logits, batch.starts)
-        outlook = self._outlook(seen, tokens, np.exp(logits[chosen.places]), chosen.starts)
-        return Output(batch, logits, outlook, chosen, tokens, findings)
+
+        shares, found = np.exp(logits[chosen.places]), np.zeros((len(seen), SEARCHED_NUMBERS), np.float32)
+        if findings:
+            found = np.add.reduceat(shares[:, None] * findings.numbers, chosen.starts[:-1])
+        summary = self._summary(seen, tokens, shares, chosen.starts)
+        outlook = self._dense("outlook", relu(self._dense("summary", summary)))
+        evidence = np.concatenate([summary, facts, form, found, outlook], 1)
+        return Output(batch, logits, self._corrected(evidence), evidence, chosen, tokens, findings)

@@ -16,7 +16,7 @@ from kibitz.arena.game import Pairing, Rules, play_game
 from kibitz.arena.starts import Start
 from kibitz.arena.statistics import elo_of
 from kibitz.formats.ratings import STRONGEST, WEAKEST
-from kibitz.models.human.file import read_model, write_dial
+from kibitz.models.human.file import amend_model, read_model
 from kibitz.parallel import Workers
 from kibitz.players.human_dial import SPEEDS, Notch, between_rows
 from kibitz.training.human.blundering import Survey
@@ -82,7 +82,8 @@ class Calibration:
 
     def write(self, path: Path) -> None:
         recipe = {"anchor": dict(self._anchor.ratings), "positions": len(self._survey.ratings), "games": self._played}
-        write_dial(self._weights, self._dial(), json.dumps(recipe | {"seed": self._seed, "start": self._earlier}), path)
+        notes = {"dial": json.dumps(recipe | {"seed": self._seed, "start": self._earlier})}
+        amend_model(self._weights, {f"dial/{speed}": each for speed, each in self._dial().items()}, notes, path)
 
     def _levels_at(self, speed: str) -> NDArray[Any]:
         """Until a speed has had games, its ratings are taken to differ from those of blitz as the anchor's do."""

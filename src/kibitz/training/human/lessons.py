@@ -1,6 +1,7 @@
 """Which cases the human model is trained on, and with what labels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -40,9 +41,11 @@ class Lesson:
 
 
 class Syllabus:
-    """The moves of an account with over `most_games` are left out altogether."""
+    """The moves of an account with over `most_games` are left out altogether. Raises FormatError."""
 
     def __init__(self, corpus: Corpus, seed: int, most_games: int | None = None) -> None:
+        if not len(corpus.games):
+            raise FormatError("no game has both players' ratings")
         self.corpus, self._seed = corpus, seed
         self._is_trained = np.arange(len(corpus.games)) % HELD_OUT != HELD_OUT // 2
         accounts, games = np.unique(corpus.games["accounts"], return_counts=True)
@@ -50,8 +53,11 @@ class Syllabus:
         self._is_kept = ~np.isin(corpus.games["accounts"], left_out)
         if not self._is_kept[self._is_trained].any():
             raise FormatError(f"every account has over {most_games} games")
-        self.books = make_books(corpus, self._is_trained[:, None] & self._is_kept)
-        self.books.append(self.books[0][:0])
+
+    @cached_property
+    def books(self) -> list[NDArray[Any]]:
+        books = make_books(self.corpus, self._is_trained[:, None] & self._is_kept)
+        return [*books, books[0][:0]]
 
     def _shares(self, games: NDArray[Any], plies: NDArray[Any]) -> NDArray[np.float32]:
         rows = self.corpus.games

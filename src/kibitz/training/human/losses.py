@@ -28,9 +28,9 @@ def _blunder_losses(verdicts: Verdicts, lesson: Lesson, played: Tensor) -> Tenso
     )
 
 
-def _time_loss(outlook: Tensor, lesson: Lesson) -> Tensor:
-    is_timed = torch.from_numpy(~np.isnan(lesson.seconds))
-    spent, spread = torch.from_numpy(np.log1p(np.nan_to_num(lesson.seconds))), outlook[:, network.TIME_SPREAD].clamp(-2)
+def time_loss(outlook: Tensor, seconds: Floats) -> Tensor:
+    is_timed = torch.from_numpy(~np.isnan(seconds))
+    spent, spread = torch.from_numpy(np.log1p(np.nan_to_num(seconds))), outlook[:, network.TIME_SPREAD].clamp(-2)
     return (is_timed * (spread + ((spent - outlook[:, network.TIME]) / spread.exp()) ** 2 / 2)).sum()
 
 
@@ -39,7 +39,7 @@ def people_loss(verdicts: Verdicts, lesson: Lesson, places: NDArray[np.intp]) ->
     played, results = torch.from_numpy(places), torch.from_numpy(lesson.results).long()
     chances = verdicts.outlook[:, network.WIN : network.LOSS + 1]
     loss = RESULT * cross_entropy(chances, results, ignore_index=UNKNOWN, reduction="sum")
-    loss += _blunder_losses(verdicts, lesson, played) + TIMING * _time_loss(verdicts.outlook, lesson)
+    loss += _blunder_losses(verdicts, lesson, played) + TIMING * time_loss(verdicts.outlook, lesson.seconds)
     return loss - (verdicts.final[played] + FIRST_STAGE * verdicts.first[played]).sum()
 
 

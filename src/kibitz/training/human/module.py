@@ -14,7 +14,7 @@ from kibitz.models.human.candidates import CANDIDATE_NUMBERS, CANDIDATE_TABLE
 from kibitz.models.human.form import FORM_NUMBERS
 from kibitz.models.human.layers import TOKEN, WIDTH
 from kibitz.models.human.move_features import MOVE_NUMBERS, MOVE_TABLE
-from kibitz.models.human.network import BLOCKS, FIRST_WIDTH, PLAN_WIDTH, TIME, TIME_SPREAD
+from kibitz.models.human.network import BLOCKS, COLUMNS, FIRST_WIDTH, PLAN_WIDTH, TIME
 from kibitz.models.human.position_features import POSITION_NUMBERS, POSITION_TABLE
 from kibitz.models.human.searching import SEARCHED_NUMBERS
 from kibitz.models.human.sight import SIGHT_NUMBERS, SIGHT_TABLE
@@ -105,7 +105,7 @@ class Module(nn.Module):
         self.token = nn.Linear(MOVE_NUMBERS + 2 * FIRST_WIDTH + LANES + CANDIDATE_NUMBERS, WIDTH, bias=False)
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
         self.rescore, self.risk = nn.Linear(WIDTH, 1), nn.Linear(WIDTH, 1)
-        self.summary, self.outlook = nn.Linear(2 * WIDTH + 4, WIDTH), nn.Linear(WIDTH, TIME_SPREAD + 1)
+        self.summary, self.outlook = nn.Linear(2 * WIDTH + 4, WIDTH), nn.Linear(WIDTH, COLUMNS)
         nn.init.zeros_(self.rescore.weight)
         self.outlook.bias.data[TIME] = 1.5
         self.form, self.searched = silent(FORM_NUMBERS, WIDTH), silent(SEARCHED_NUMBERS, WIDTH)

@@ -70,8 +70,6 @@ class Trainer:
     """
 
     def __init__(self, corpus: Corpus, recipe: Recipe, net: Path, checkpoint: Path) -> None:
-        if not len(corpus.games):
-            raise FormatError("no game has both players' ratings")
         torch.manual_seed(recipe.seed)
         torch.set_flush_denormal(True)
         self._teacher = Teacher(recipe.teacher) if recipe.teacher else None

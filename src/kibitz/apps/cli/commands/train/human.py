@@ -1,4 +1,4 @@
-"""`kibitz train human` and `kibitz train dial`."""
+"""`kibitz train human`, `kibitz train outlook` and `kibitz train dial`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +7,7 @@ import typer
 
 from kibitz.apps.cli.console import err, out
 from kibitz.apps.cli.parameters import Concurrency, Encoding, Force, GameFiles
-from kibitz.apps.cli.progress import compile_progress
+from kibitz.apps.cli.progress import compile_progress, progress_bar
 from kibitz.apps.cli.reading import games_in
 from kibitz.apps.cli.training import Threads, claim, follow, require_torch, resumed
 from kibitz.arena.entrants import Pace, enter
@@ -20,6 +20,7 @@ from kibitz.training.human.blundering import survey
 from kibitz.training.human.dial import RUNGS, Anchor, Calibration
 
 app = typer.Typer()
+MostGames = Annotated[int | None, typer.Option(min=1, help="Leave out the moves of accounts with more.")]
 
 
 @app.command()
@@ -32,7 +33,7 @@ def human(
     ] = None,
     start: Annotated[Path | None, typer.Option(help="Go on from these weights, in place of random ones.")] = None,
     teacher: Annotated[Path | None, typer.Option(file_okay=False, help="Also learn from the Maia nets here.")] = None,
-    most_games: Annotated[int | None, typer.Option(min=1, help="Leave out the moves of accounts with more.")] = None,
+    most_games: MostGames = None,
     rate: Annotated[float, typer.Option(min=0)] = 0.003,
     seed: int = 0,
     threads: Threads = 1,
@@ -54,6 +55,34 @@ def human(
             return Trainer(corpus, recipe, net or usual, checkpoint)
 
         follow(resumed(trainer, force, checkpoint.unlink), positions, file)
+    out.print(f"Wrote {file}. It plays as human,Weights={file}")
+
+
+@app.command()
+def outlook(
+    files: GameFiles,
+    file: Annotated[Path, typer.Option("--out", dir_okay=False, help="Where the finished weights go.")],
+    weights: Annotated[Path | None, typer.Option(help="From `train human`; by default the shipped ones.")] = None,
+    positions: Annotated[int, typer.Option(min=4, max=10**7, help="Each takes 700 bytes of memory.")] = 1_000_000,
+    most_games: MostGames = None,
+    seed: Annotated[int, typer.Option(min=0, max=10**9)] = 0,
+    threads: Threads = 1,
+    force: Force = False,
+    encoding: Encoding = None,
+) -> None:
+    """Finish the human model's forecasts of blunders and thinking time, on games with evaluations or clocks."""
+    weights = weights or SHIPPED / "human.safetensors"
+    check_output(file, force, [*files, weights])
+    require_torch(threads)
+    with compile_progress():
+        from kibitz.training.human.outlook import Finisher
+
+        finisher = Finisher(weights, gather(games_in(files, encoding)), positions, most_games, seed)
+        for stage, work in (("Running the model", finisher.observe), ("Training", finisher.learn)):
+            with progress_bar(stage) as show:
+                for done in work():
+                    show(done, "")
+        finisher.write(file)
     out.print(f"Wrote {file}. It plays as human,Weights={file}")
 
 
