@@ -147,6 +147,19 @@ def test_most_decided_games_are_resigned_and_the_rest_are_played_out():
     assert 0 < mates(resigned) < 0.7 * mates(whole)
 
 
+def test_wandering_varies_the_openings_and_does_not_blame_a_position_for_its_move():
+    def games(wandering):
+        recipe = replace(PRESETS["laptop"], longest=4, fading=0.99, wandering=wandering)
+        return SelfPlay(recipe, [0]).play(load_zero(), 4 * recipe.games_at_once)
+
+    def openings(played):
+        return len({game["move"][:2].tobytes() for game in played})
+
+    loose = games(1000)
+    assert openings(loose) > 1.3 * openings(games(0))
+    assert np.std([game["value"][0] for game in loose]) < np.std([game["value"][3] for game in loose]) / 2
+
+
 def test_a_trainer_goes_on_or_refuses_or_is_forced(tmp_path, rated_games):
     (games := tmp_path / "games.pgn").write_text(rated_games(3, 20))
     command = "cnn", games, "--out", (net := tmp_path / "net"), "--epochs"

@@ -20,6 +20,8 @@ class Recipe:
     """Plies after which a game is given up."""
     resignation: float = 0
     """How sure of the result a search must be to end its game, from 0 to 1. With 0, no game ends so."""
+    wandering: int = 0
+    """The most plies at the start of a game whose moves are drawn loosely, so that it meets many openings."""
     games_at_once: int = 256
     """On each worker."""
 
@@ -59,6 +61,7 @@ PRESETS = {
         considered=8,
         longest=240,
         resignation=0.7,
+        wandering=16,
         games_at_once=64,
         fading=0.85,
         discount=0.995,

@@ -16,7 +16,8 @@ from kibitz.training.zero.recipe import Recipe
 from kibitz.training.zero.room import GOES_ON, Conclusion, Room
 
 RATING_PLIES = 8
-"""A rated game has exploration only for so long, to vary its opening."""
+"""A rated game wanders for so long, and has no exploration after that."""
+_TEMPERATURE = 4
 PLAYED_OUT = 0.25
 """The share of games in which nobody resigns, so that the net goes on learning to mate."""
 _ROUNDS = 32
@@ -31,6 +32,12 @@ def value_targets(values: list[float], last: float, fading: float, discount: flo
     return targets
 
 
+def wander(plies: NDArray[Any], dice: np.random.Generator) -> NDArray[np.uint16]:
+    """A move for each Conclusion, drawn from its flattened policy. A net's own choices repeat a few openings."""
+    weights = plies["shares"] ** (1 / _TEMPERATURE)
+    return np.asarray(plies["moves"][np.arange(len(plies)), (weights / dice.exponential(size=weights.shape)).argmax(1)])
+
+
 class SelfPlay:
     """Its games go on from one task to the next, each time with the newest net."""
 
@@ -39,13 +46,15 @@ class SelfPlay:
         self._room = Room(recipe, recipe.games_at_once, self._dice)
         self._plies = np.zeros((recipe.games_at_once, recipe.longest), Conclusion.dtype)
         self._may_resign = self._dice.random(recipe.games_at_once) >= PLAYED_OUT
+        self._wandering = self._dice.integers(recipe.wandering + 1, size=recipe.games_at_once)
 
-    def _labelled(self, plies: NDArray[Any], standing: int) -> NDArray[Any]:
+    def _labelled(self, plies: NDArray[Any], standing: int, wandered: int) -> NDArray[Any]:
         game, recipe = plies.astype(PLY), self._recipe
         # A game that is given up is worth what the last search thought; but the paper calls an overlong one drawn.
         is_drawn = recipe.fading == 1 and len(game) == recipe.longest
         last = standing if standing != GOES_ON else 0 if is_drawn else -float(plies["value"][-1])
         game["value"] = value_targets(plies["value"].tolist(), last, recipe.fading, recipe.discount)
+        game["value"][:wandered] = plies["value"][:wandered]  # what followed was not the search's choice
         return game
 
     def play(self, judge: Judge, moves: int) -> list[NDArray[Any]]:
@@ -54,12 +63,16 @@ class SelfPlay:
         room.forest.forget()
         for _ in range(0, moves, len(games)):
             plies = room.think(games, judge)
-            numbers, standings = plies["number"].astype(int), room.play(games, plies["move"])
-            self._plies[games, numbers] = plies
+            numbers = plies["number"].astype(int)
+            wanders = numbers < self._wandering
+            plies["move"][wanders] = wander(plies[wanders], self._dice)
+            self._plies[games, numbers], standings = plies, room.play(games, plies["move"])
             both_agree = (numbers > 0) & (self._plies["value"][games, numbers - 1] < -sure) & (plies["value"] > sure)
             is_given_up = (numbers + 1 == self._recipe.longest) | (both_agree & self._may_resign & (sure > 0))
             for game in games[(standings != GOES_ON) | is_given_up]:
-                ended.append(self._labelled(self._plies[game, : numbers[game] + 1], standings[game]))
+                played = self._plies[game, : numbers[game] + 1]
+                ended.append(self._labelled(played, standings[game], self._wandering[game]))
+                self._wandering[game] = self._dice.integers(self._recipe.wandering + 1)
                 self._may_resign[game] = self._dice.random() >= PLAYED_OUT
                 room.set_up(game)
         return ended
@@ -99,7 +112,8 @@ def _rate(task: Task, rival: Tensors) -> list[int]:
     for ply in range(recipe.longest):
         sides, moves = (games + ply) % 2, np.zeros(len(games), np.uint16)
         for side, (room, judge) in enumerate(zip(rooms, judges, strict=True)):
-            moves[sides == side] = room.think(games[sides == side], judge, ply < RATING_PLIES)["move"]
+            plies = room.think(games[sides == side], judge, ply < RATING_PLIES)
+            moves[sides == side] = wander(plies, dice) if ply < RATING_PLIES else plies["move"]
         standings, _ = (room.play(games, moves) for room in rooms)
         results[games] = np.where(standings == GOES_ON, 0, np.where(sides, standings, -standings))
         games = games[standings == GOES_ON]

@@ -37,6 +37,8 @@ _LEAST_BATCHES = 40
 _HEAD_START = 300
 """Batches of positions that a run from a net plays before it learns. Fewer games would be learnt by heart."""
 _AVERAGED_STEPS = 200
+_ADJUSTABLE = "steps", "resignation", "wandering"
+"""The settings that may change when a run is resumed."""
 _DROPS = 1 / 7, 3 / 7, 5 / 7
 """When the paper's rate falls to a tenth."""
 
@@ -60,8 +62,7 @@ def shape_of(net: Path) -> dict[str, Any]:
 class Trainer:
     """One run, which goes on from what `folder` holds. Raises FormatError.
 
-    Only `steps` and `resignation` may change between sittings. A new run begins with random weights, or with the net
-    `start`, which may have fewer blocks.
+    A new run begins with random weights, or with the net `start`, which may have fewer blocks.
     """
 
     def __init__(self, recipe: Recipe, folder: Path, start: Path | None = None) -> None:
@@ -70,7 +71,7 @@ class Trainer:
         self.recipe, self._folder, self.device = recipe, folder, best_device()
         self.module = Module(recipe, self.device)
         self.optimiser = (Optimiser if recipe.optimiser == "muon" else Momentum)(self.module, recipe.rate, recipe.decay)
-        identity = {key: value for key, value in asdict(recipe).items() if key not in ("steps", "resignation")}
+        identity = {key: value for key, value in asdict(recipe).items() if key not in _ADJUSTABLE}
         self._origin = {"start": self._start_from(start)} if start else {}
         self._checkpoint = Checkpoint(folder / CHECKPOINT, KIND, identity | self._origin, self.module, self.optimiser)
         progress = self._checkpoint.resume() or {}

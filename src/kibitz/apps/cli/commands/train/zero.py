@@ -33,6 +33,9 @@ def zero(
     resignation: Annotated[
         float | None, typer.Option(min=0, max=1, help="A game may end once both sides are so sure; 0 is never.")
     ] = None,
+    wandering: Annotated[
+        int | None, typer.Option(min=0, max=240, help="Up to so many first plies are drawn loosely, for variety.")
+    ] = None,
     batch: Annotated[int | None, typer.Option(min=2, max=65_536)] = None,
     games_at_once: Annotated[int | None, typer.Option(min=1, max=4096, help="On a worker: the net's batch.")] = None,
     rating_games: Annotated[int | None, typer.Option(min=2, max=4096, help="Between two snapshots.")] = None,
@@ -49,7 +52,7 @@ def zero(
     require_torch(threads)
     given: dict[str, Any] = {"steps": steps, "blocks": blocks, "width": width, "selection": selection, "seed": seed}
     given |= {"simulations": simulations, "batch": batch, "games_at_once": games_at_once, "rating_games": rating_games}
-    given["resignation"] = resignation
+    given |= {"resignation": resignation, "wandering": wandering}
     with compile_progress():
         from kibitz.training.zero.recipe import PRESETS
         from kibitz.training.zero.trainer import CHECKPOINT, NET, Trainer, files_of_run, shape_of
