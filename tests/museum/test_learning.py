@@ -45,6 +45,11 @@ def test_returns_are_sums_of_fading_differences():
     assert returns(values, 1.0, 0.7)[0] == pytest.approx(0.5 + 0.2 - 0.7 * 0.3 + 0.7**2 * 0.6)
 
 
+def test_a_discount_makes_a_late_loss_better_than_an_early_one():
+    early, late = (returns(np.full(moves, 0.5), 0.0, 1.0, 0.9)[0] for moves in (1, 3))
+    assert (early, late) == pytest.approx((0.05, 0.5 - 0.5 * 0.9**3))
+
+
 def test_a_leaf_is_the_position_that_gave_the_search_its_value(random_game):
     net = load_slots()
     thinker, leaves = Thinker(net, 3000), 0

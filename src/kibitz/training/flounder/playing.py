@@ -33,24 +33,34 @@ class Method:
 
     batches: int = 108
     nodes: int = 10_000
-    opponent: str | None = "uci:stockfish,nodes=2000"
-    """With none it plays itself, and one game in five against its pretrained self."""
+    opponent: str = "uci:stockfish,nodes=2000"
+    own_games: int = 0
+    """Of a batch, against itself."""
+    trials: int = 0
+    """Of a batch, against its pretrained self."""
     random_plies: int = 2
     trace: float = 0.7
+    discount: float = 1.0
+    """For each ply. Below 1 a late loss is better than an early one, so even lost games teach it to defend."""
     rate: float = 0.02
     steps: int = 0
     """Of Adam, after each batch, on leaves drawn from the last `replayed` batches. The rate falls to zero."""
     replayed: int = 1
 
 
-PRESETS = {"tuned": Method(180, 2000, None, 6, 0.7, 0.0015, 40, 120), "poster": Method()}
+PRESETS = {
+    "tuned": Method(
+        480, 1000, "engine", own_games=4, trials=2, random_plies=6, discount=0.99, rate=0.001, steps=40, replayed=240
+    ),
+    "poster": Method(),
+}
 
 
-def returns(values: Floats, result: float, trace: float) -> Floats:
-    """Each value, plus the differences between the later ones, fading by `trace`."""
+def returns(values: Floats, result: float, trace: float, discount: float = 1.0) -> Floats:
+    """Each value, plus the differences between the later ones, fading by `trace`. `discount` leans to a draw."""
     targets = np.empty_like(values)
     for index in reversed(range(len(values))):
-        targets[index] = result
+        targets[index] = result = 0.5 + discount * (result - 0.5)
         result = (1 - trace) * values[index] + trace * result
     return targets
 
@@ -103,19 +113,21 @@ class Lesson:
 class Pupil:
     """Changes `net` in place as it plays."""
 
-    def __init__(self, net: Floats, method: Method, opponent: Opponent) -> None:
-        self._net, self._method, self._opponent = net, method, opponent
+    def __init__(self, net: Floats, pretrained: Floats, method: Method, opponent: Opponent) -> None:
+        self._net, self._method = net, method
+        rivals = [Thinker(pretrained, method.nodes).move] * method.trials + [None] * method.own_games
+        self._opponents = rivals + [opponent] * (GAMES_A_BATCH - len(rivals))
         self._thinker, self._adam = Thinker(net, method.nodes), Adam(net)
         self._replay = deque[Lesson](maxlen=GAMES_A_BATCH * method.replayed)
 
-    def _play(self, colours: list[chess.Color], dice: random.Random) -> Lesson:
-        """It has these `colours`, and the opponent any other."""
-        board, values, leaves = chess.Board(), [], []
+    def _play(self, colour: chess.Color, opponent: Opponent | None, dice: random.Random) -> Lesson:
+        """With no opponent it has both colours."""
+        method, board, values, leaves = self._method, chess.Board(), [], []
         while not (ending := by_rules(board)) and board.ply() < LONGEST:
-            if board.ply() < self._method.random_plies:
+            if board.ply() < method.random_plies:
                 board.push(dice.choice(list(board.legal_moves)))
-            elif board.turn not in colours:
-                board.push(self._opponent(board))
+            elif opponent and board.turn != colour:
+                board.push(opponent(board))
             else:
                 found = self._thinker.think(board)
                 if found.depth:
@@ -123,7 +135,8 @@ class Pupil:
                     leaves.append(self._thinker.leaf(board, found))
                 board.push(decode(found.moves[0], False))
         points = 0.5 if not ending or ending.winner is None else float(ending.winner)
-        targets = returns(sigmoid(np.array(values, np.float32)), points, self._method.trace).tolist()
+        discount = method.discount ** (2 if opponent else 1)
+        targets = returns(sigmoid(np.array(values, np.float32)), points, method.trace, discount).tolist()
         kept = [(leaf[0], each if leaf[1] else 1 - each) for leaf, each in zip(leaves, targets, strict=True) if leaf]
         features = np.array([row for row, _ in kept], np.float32).reshape(-1, FEATURES)
         return Lesson(features, np.array([each for _, each in kept], np.float32), board.fullmove_number, points)
@@ -141,15 +154,14 @@ class Pupil:
             self._adam.step(method.rate * (1 - done))
 
     def learn(self, first: int, seed: int) -> Iterator[tuple[float, float]]:
-        """From batch `first` on. Yields each one's mean length in moves, and its score against the opponent."""
+        """From batch `first` on. Yields each one's mean length in moves, and its score in the trials, if any."""
         method = self._method
         for batch in range(first, method.batches):
             dice, scores, moves = random.Random(f"{seed} {batch}"), [], 0
-            for game in range(GAMES_A_BATCH):
-                is_self_play, colour = not method.opponent and game >= GAMES_A_BATCH // 5, game % 2 == 0
-                lesson = self._play(list(chess.COLORS) if is_self_play else [colour], dice)
-                scores += [] if is_self_play else [lesson.points if colour else 1 - lesson.points]
+            for game, opponent in enumerate(self._opponents):
+                lesson = self._play(colour := game % 2 == 0, opponent, dice)
+                scores.append(lesson.points if colour else 1 - lesson.points)
                 moves += lesson.moves
                 self._replay.append(lesson)
             self._descend(batch / method.batches, np.random.default_rng([seed, batch]))
-            yield moves / GAMES_A_BATCH, sum(scores) / len(scores)
+            yield moves / GAMES_A_BATCH, float(np.mean(scores[: method.trials or None]))

@@ -17,7 +17,7 @@ from kibitz.evaluation import slots
 from kibitz.formats.weights import load_weights, save_weights
 from kibitz.models.activations import Floats
 from kibitz.players.registry import make_player
-from kibitz.training.flounder.playing import GAMES_A_BATCH, Method, Opponent, Pupil, Thinker
+from kibitz.training.flounder.playing import GAMES_A_BATCH, Method, Opponent, Pupil
 
 _POINTS = 12
 """On the curve."""
@@ -52,8 +52,6 @@ class Run:
         save_weights(path, slots.KIND, slots.VERSION, tensors, notes)
 
     def _opponent(self, method: Method, stack: ExitStack) -> Opponent:
-        if not method.opponent:
-            return Thinker(self.pretrained, method.nodes).move
         (entrant,) = enter([method.opponent], Pace(nodes=method.nodes))
         player = stack.enter_context(make_player(entrant.spec))
 
@@ -67,9 +65,8 @@ class Run:
     def play(self, method: Method) -> Iterator[tuple[float, float]]:
         """Yields as `Pupil.learn` does."""
         with ExitStack() as stack:
-            for figures in Pupil(self.net, method, self._opponent(method, stack)).learn(
-                self.batches, self.recipe["seed"]
-            ):
+            pupil = Pupil(self.net, self.pretrained, method, self._opponent(method, stack))
+            for figures in pupil.learn(self.batches, self.recipe["seed"]):
                 self.batches += 1
                 self.curve.append(figures)
                 yield figures
@@ -77,11 +74,11 @@ class Run:
     def plot(self, method: Method, path: Path) -> None:
         """Against Stockfish it never scores, so there the curve is of how long it lasts."""
         batches = np.arange(self.batches - len(self.curve), self.batches) + 1
-        figures = np.array(self.curve).reshape(-1, 2) @ ([1, 0] if method.opponent else [0, 100])
+        figures = np.array(self.curve).reshape(-1, 2) @ ([0, 100] if method.trials else [1, 0])
         parts = [each for each in np.array_split(np.arange(len(batches)), _POINTS) if len(each)]
         with drawing(path) as axes:
             errors = [1.96 * figures[each].std() / len(each) ** 0.5 for each in parts]
             games, means = ([column[each].mean() for each in parts] for column in (GAMES_A_BATCH * batches, figures))
             axes.errorbar(games, means, errors, fmt="o-", capsize=3)
-            label = "Moves a game" if method.opponent else "Score against its pretrained self (%)"
+            label = "Score against its pretrained self (%)" if method.trials else "Moves a game"
             axes.set(xlabel="Games of TD learning", ylabel=f"{label}, with 95% intervals")

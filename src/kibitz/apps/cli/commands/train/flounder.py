@@ -43,7 +43,7 @@ def flounder(
         recipe = {"preset": name, "games": [each.name for each in files], "nodes": method.nodes, "seed": seed}
         check_weights_output(file, force or begun == recipe, files)
         check_output(plot, force or begun == recipe, [*files, file])
-        enter([method.opponent] if method.opponent else [], Pace(nodes=method.nodes))  # a wrong spec is refused at once
+        enter([method.opponent], Pace(nodes=method.nodes))  # a wrong spec is refused at once
         if begun == recipe:
             run = Run.load(file)
         else:
