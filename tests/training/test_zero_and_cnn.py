@@ -116,7 +116,9 @@ def test_zero_starts_from_a_net_and_refuses_another_runs_folder(tmp_path, monkey
 
     for _ in range(2):
         train("zero", tmp_path, "--start", shipped)
-    assert "games" in json.loads(load_weights(net, "zero", 1)[1]["start"])
+    train("zero", tmp_path / "next", "--start", net)
+    chain = json.loads(load_weights(tmp_path / "next" / net.name, "zero", 1)[1]["start"])
+    assert (chain["games"], chain["start"]["games"]) == (0, int(load_weights(shipped, "zero", 1)[1]["games"]))
     for flags, cause in (((), "--force"), (("--start", shipped, "--width", 96), "only blocks can be added")):
         with pytest.raises(KibitzError, match=cause):
             train("zero", tmp_path, *flags)

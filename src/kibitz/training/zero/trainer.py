@@ -87,7 +87,7 @@ class Trainer:
             self._take_snapshot()
             self.save()  # from now on the folder is known as this run's
 
-    def _start_from(self, net: Path) -> dict[str, str]:
+    def _start_from(self, net: Path) -> dict[str, Any]:
         """Returns the net's own record, so that the recipe of the new one is whole."""
         tensors, notes = load_weights(net, KIND, VERSION)
         state = {name: torch.tensor(each) for name, each in tensors.items()}
@@ -96,9 +96,11 @@ class Trainer:
             state[f"tower.{number}.second.norm.weight"].zero_()  # so that a new block changes nothing yet
         try:
             self.module.load_state_dict(state)
-        except RuntimeError:
+            # Decoded, since text within text would double its escapes with each run of a chain.
+            record = {key: json.loads(notes[key]) for key in ("recipe", "step", "games", "start") if key in notes}
+        except (RuntimeError, ValueError):
             raise FormatError(f"{net} is damaged: its tensors do not make a net") from None
-        return notes | {
+        return record | {
             "digest": hashlib.sha256(b"".join(each.tobytes() for each in tensors.values())).hexdigest()[:12]
         }
 
