@@ -36,8 +36,10 @@ def ladder(maia_1500: Path, games: int = 200, tc: int = 300, concurrency: int = 
         (f"human:{high},TimeControl={tc}", f"human:{low},TimeControl={tc}")
         for low, high in pairwise(range(800, 2401, 400))
     ]
-    for pair in [*steps, (f"human:1500,TimeControl={tc}", f"lc0:{maia_1500}")]:
-        options = "--nodes", 1, "--games", games, "--concurrency", concurrency, "--json"
+    anchor = f"human:1500,TimeControl={tc}", f"lc0:{maia_1500}"
+    for pair in [*steps, anchor]:
+        count = games // 4 if pair is anchor else games  # an even match tells more
+        options = "--nodes", 1, "--games", count, "--concurrency", concurrency, "--json"
         found = json.loads(run(*KIBITZ, "match", *pair, *options).output)
         print(*pair, "+{wins} ={draws} -{losses}: {elo:+.0f} ({low:+.0f} to {high:+.0f})".format(**found), flush=True)
 

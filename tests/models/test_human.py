@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from kibitz.arena.endings import by_rules
+from kibitz.evaluation.chances import win_percent
+from kibitz.evaluation.scores import PAWN_SCORE
 from kibitz.formats.pgn.reading import read_games
 from kibitz.formats.time_control import TimeControl
 from kibitz.formats.weights import SHIPPED, save_weights
@@ -13,6 +15,8 @@ from kibitz.models.human.file import read_model
 from kibitz.models.human.fitting import fit_profile
 from kibitz.models.human.model import HumanModel, Setting
 from kibitz.models.human.person import person_in
+from kibitz.models.human.searching import SEARCHED_NUMBERS, _describe
+from kibitz.native import flat
 from kibitz.players.control import Control
 from kibitz.players.protocol import Context, Limits
 from kibitz.players.registry import make_player
@@ -120,6 +124,16 @@ def test_a_prediction_does_not_depend_on_what_was_asked_before(random_game):
     assert max(first.scores, key=first.scores.get) == board.parse_san("Nxh4")
     assert first.worth > 500
     assert not model.predict(board, [Setting()])[0].scores
+
+
+def test_searched_candidates_are_described_by_what_they_lose():
+    """The second looks as good as the first, but drops two pawns."""
+    worth, shallow, deep = (np.float32(each) * PAWN_SCORE for each in ([2], [2, 2], [2, 0]))
+    rows = np.zeros((2, SEARCHED_NUMBERS), np.float32)
+    _describe(flat(worth), flat(shallow), flat(deep), flat(np.int32([0, 2])), 1, flat(rows))
+    lost = float(win_percent(200)) - 50
+    assert rows[0] == pytest.approx([1, 0, 0, 0, 0, 0, 1, 0, np.tanh(-2.5), lost / 25, 0, 0], abs=1e-5)
+    assert rows[1, [1, 3, 4, 5, 9, 10]] == pytest.approx([0, 0, np.log(6) / 2, lost / 20, 0, -lost / 10], abs=1e-5)
 
 
 def test_one_who_has_been_thinking_long_is_expected_to_go_on(random_game):

@@ -5,7 +5,7 @@ from copy import deepcopy
 import numpy as np
 import pytest
 
-pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[train]")
+pytest.importorskip("torch", reason="the trainers need PyTorch: pip install '.[train]'")
 
 import torch
 from torch.nn.functional import conv2d

@@ -1,6 +1,6 @@
 import pytest
 
-pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[train]")
+pytest.importorskip("torch", reason="the trainers need PyTorch: pip install '.[train]'")
 
 import torch
 from torch import nn

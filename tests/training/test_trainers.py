@@ -7,7 +7,7 @@ import chess
 import numpy as np
 import pytest
 
-pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[train]")
+pytest.importorskip("torch", reason="the trainers need PyTorch: pip install '.[train]'")
 
 import torch
 
@@ -186,6 +186,13 @@ def test_finishing_the_outlook_learns_times_and_keeps_the_odds_of_a_blunder(corp
     assert np.array_equal(after.outlook[:, :BLUNDER], before.outlook[:, :BLUNDER])
 
 
-def test_the_outlook_needs_clocks_or_evaluations(kibitz, rated_games, tmp_path):
+def test_the_outlook_needs_both_clocks_and_evaluations(kibitz, corpus, rated_games, tmp_path):
     (games := tmp_path / "games.pgn").write_text(rated_games(2))
-    assert "neither clocks nor evaluations" in kibitz.error("train", "outlook", games, "--out", tmp_path / "finished")
+    assert "no clocks" in kibitz.error("train", "outlook", games, "--out", tmp_path / "finished")
+    rows = corpus.games.copy()
+    rows["base"], rows["increment"] = 1800, 40
+    clocks, chances = np.full_like(corpus.clocks, 1800), np.full_like(corpus.chances, np.nan)
+    with pytest.raises(FormatError, match="no evaluations"):
+        Finisher(
+            SHIPPED / "human.safetensors", replace(corpus, games=rows, clocks=clocks, chances=chances), 99, None, 0
+        )

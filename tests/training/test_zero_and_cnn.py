@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-pytest.importorskip("torch", reason="the trainers need PyTorch: install kibitz[train]")
+pytest.importorskip("torch", reason="the trainers need PyTorch: pip install '.[train]'")
 
 import torch
 
@@ -50,6 +50,9 @@ def test_zero_resumes_whole_and_plays_as_its_module_does(preset, corpus, tmp_pat
             trainer.save()
     again = Trainer(replace(recipe, reuse=1, steps=20), tmp_path)
     assert again.history == trainer.history
+    assert all((again.weights[name] == each).all() for name, each in trainer.weights.items())
+    is_averaged = any((trainer.weights[name] != each).any() for name, each in weights_of(trainer.module).items())
+    assert is_averaged or preset == "paper"
     assert [(each.step, sum(each.score or ())) for each in again.history.snapshots] == [(0, 0), (10, 2)]
     kept = np.arange(trainer.buffer.total - 90, trainer.buffer.total)
     assert (again.buffer.plies(kept) == trainer.buffer.plies(kept)).all()

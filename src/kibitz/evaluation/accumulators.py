@@ -117,11 +117,11 @@ def _follow(evaluator: Evaluator, before: Position, after: Position, ply: int) -
 def fetch_rows(evaluator: Evaluator, before: Position, after: Position) -> None:
     """The beginnings of those that a move needs. The processor finds the rest."""
     changed = _changed(before, after)
-    if changed:
+    come, gone = changed & occupancy(after), changed & before.colours[before.side]
+    if come and gone:
         for colour in range(2):
             view = view_in(evaluator, after, colour)
-            plus = _start(evaluator, after, changed & occupancy(after), view)
-            minus = _start(evaluator, before, changed & before.colours[before.side], view)
+            plus, minus = _start(evaluator, after, come, view), _start(evaluator, before, gone, view)
             for lane in range(0, _FETCHED, LANES):
                 prefetch_short(evaluator.weights, plus + lane)
                 prefetch_short(evaluator.weights, minus + lane)

@@ -42,7 +42,7 @@ def connected(address: str, run: str) -> Iterator[Cluster]:
     try:
         import distributed
     except ImportError:
-        raise WorkerError("a cluster needs Dask: install kibitz[cluster]") from None
+        raise WorkerError("a cluster needs Dask: in the clone, run pip install '.[cluster]'") from None
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

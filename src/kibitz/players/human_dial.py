@@ -18,7 +18,7 @@ from kibitz.evaluation.chances import win_percent
 from kibitz.evaluation.scores import DECISIVE, MATE
 from kibitz.formats.time_control import TimeControl
 from kibitz.models.human.cases import BLUNDER
-from kibitz.models.human.searching import DEPTHS, SEARCHED, centipawns_of
+from kibitz.models.human.searching import DEPTHS, SEARCHED
 from kibitz.rules.conversion import decode, encode
 from kibitz.search.team import Found, Team
 
@@ -90,7 +90,7 @@ def search(
 
 def modern_centipawns(team: Team, scores: NDArray[Any]) -> NDArray[Any]:
     """As Stockfish counts since 15.1, and so as blunders are counted today: from +1.00, engines win half the games."""
-    return centipawns_of(scores, team.evaluation.scale.even_odds)
+    return np.where(abs(scores) >= DECISIVE, scores, np.round(100 * scores / team.evaluation.scale.even_odds))
 
 
 def _repeats(board: chess.Board, move: chess.Move) -> bool:

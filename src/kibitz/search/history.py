@@ -161,14 +161,19 @@ def raw_evaluation(searcher: Searcher, ply: int) -> int:
     return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)
 
 
+@inline
+def material_scale(position: Position) -> int:
+    """In 256ths."""
+    return 216 + 2 * popcount(occupancy(position)) + 3 * popcount(position.kinds[QUEEN])
+
+
 @kernel
 def corrected(searcher: Searcher, ply: int, raw: int) -> int:
     """An evaluation that fades with the material and as the fifty-move rule nears, plus its usual error here."""
     position, slots, error = searcher.positions[ply], _correction_slots(searcher, ply), 0
     for kind in range(4):
         error += searcher.histories.corrections[kind][slots[kind]]
-    material = 216 + 2 * popcount(occupancy(position)) + 3 * popcount(position.kinds[QUEEN])  # material scaling
-    faded = (raw * material >> 8) * (256 - min(position.halfmoves, FIFTY_MOVES))
+    faded = (raw * material_scale(position) >> 8) * (256 - min(position.halfmoves, FIFTY_MOVES))
     correction = error * searcher.parameters.correction_weight >> 4
     frame(searcher, ply).doubt = abs(correction) >> 8
     return (faded + correction + 128) >> 8

@@ -68,7 +68,7 @@ def require_torch(threads: int) -> None:
     try:
         from kibitz.training.optimisers import use_threads
     except ImportError:
-        raise KibitzError("this trainer needs PyTorch: install kibitz[train]") from None
+        raise KibitzError("this trainer needs PyTorch: in the clone, run pip install '.[train]'") from None
     use_threads(threads)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kibitz.evaluation.chances import CEILING, SLOPE
 from kibitz.evaluation.nnue import load_net
-from kibitz.evaluation.scores import DECISIVE, PAWN_SCORE
+from kibitz.evaluation.scores import PAWN_SCORE
 from kibitz.models.activations import Floats
 from kibitz.models.human.batch import Batch, Candidates
 from kibitz.native import F32, I32, Array, flat, inline, kernel, shifted
@@ -34,11 +34,6 @@ class Findings:
     """Of each candidate, or NaN."""
     numbers: Floats
     """For the network, by candidate."""
-
-
-def centipawns_of(scores: NDArray[Any], pawn: float = PAWN_SCORE) -> NDArray[Any]:
-    """Mates keep their scores."""
-    return np.where(abs(scores) >= DECISIVE, scores, np.round(100 * scores / pawn))
 
 
 @inline

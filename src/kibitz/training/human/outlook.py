@@ -60,13 +60,16 @@ def _sample(syllabus: Syllabus, positions: int, dice: np.random.Generator) -> _S
     seconds, lost = corpus.seconds_spent(games, plies), corpus.chances_lost(games, plies)
     timed, bad, good = map(np.flatnonzero, (~np.isnan(seconds), lost >= BLUNDER, lost < BLUNDER))
     timed, each = timed[: positions // 2], min(positions // 4, len(bad), len(good))
-    if not len(timed) + each:
-        raise FormatError("the games have neither clocks nor evaluations, as in [%clk 0:03:00] and [%eval 0.17]")
+    # Both are needed, since the new correction replaces the whole of an earlier one.
+    if not len(timed):
+        raise FormatError("the games have no clocks, as in [%clk 0:03:00]")
+    if not each:
+        raise FormatError("the games have no evaluations, as in [%eval 0.17], or none that shows a blunder")
     taken = np.concatenate([timed, bad[:each], good[:each]])
     order = dice.permutation(len(taken))
     taken, is_timed = taken[order], order < len(timed)
     labels = np.where(is_timed, seconds[taken], np.nan), np.where(is_timed, np.nan, lost[taken] >= BLUNDER)
-    return _Sample(games[taken], plies[taken], *labels, np.log(len(good) / len(bad)) if each else 0)
+    return _Sample(games[taken], plies[taken], *labels, np.log(len(good) / len(bad)))
 
 
 class Finisher:

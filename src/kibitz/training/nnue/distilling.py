@@ -1,7 +1,7 @@
 """Training the NNUE on a stream of a larger net's scores, a round at a time: fill the pool, learn from it, forget."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,19 +56,24 @@ class Distiller:
     def seen(self) -> int:
         return self.run.progress.get("positions", 0)
 
-    def _fill(self, wanted: int, chunk: int) -> int:
-        """Bring the pool up to `wanted` samples, and return the number of the next chunk."""
+    @property
+    def waiting(self) -> int:
+        return self._pool.count
+
+    def _fill(self, wanted: int, chunk: int) -> Generator[int, None, int]:
+        """Bring the pool up to `wanted` samples, yielding as `train_round`. Returns the number of the next chunk."""
         self._pool.add(b"")
         with ThreadPoolExecutor(self._threads) as threads:
             while self._pool.count < wanted:
                 self._pool.add(b"".join(threads.map(self._lessons.chunk, range(chunk, chunk + self._threads))))
                 chunk += self._threads
+                yield self.seen
         return chunk
 
     def train_round(self) -> Iterator[int]:
         """Yields how many positions have been learnt in all."""
         seen, positions, error = self.seen, self._course.positions, 0.0
-        chunk = self._fill(min(self._course.pool, positions - seen), self.run.progress.get("chunk", 0))
+        chunk = yield from self._fill(min(self._course.pool, positions - seen), self.run.progress.get("chunk", 0))
         samples = self._pool.take(min(ROUND, positions - seen))
         for batch in np.array_split(samples, -(-len(samples) // BATCH)):
             error += self.run.learn(batch, 0, seen / positions, FOCUS) * len(batch)

@@ -22,6 +22,7 @@ from kibitz.rules.movegen import legal_moves
 from kibitz.rules.moves import MoveList
 from kibitz.rules.position import Position, is_noisy
 from kibitz.search.deepening import MAX_DEPTH, deepen, new_searcher, start
+from kibitz.search.history import material_scale
 from kibitz.search.parameters import Parameters
 from kibitz.search.signal import new_signal
 from kibitz.search.state import PAST, Searcher
@@ -80,7 +81,8 @@ def _play_game(searcher: Searcher, dice: Dice, nodes: int, samples: Array[Sample
         if ply == 0 and abs(score) > LOPSIDED:
             return 0
         if not position.checkers and not is_noisy(position, move) and abs(score) < UNLEARNABLE:
-            pack(position, score, samples[kept])
+            # The search will scale the student's scores as it did the teacher's.
+            pack(position, round(score * 256 / material_scale(position)), samples[kept])
             kept += 1
         winning = winning + 1 if abs(score) >= WON else 0
         drawing = drawing + 1 if abs(score) <= DRAWN and ply >= DRAWN_FROM else 0

@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -80,7 +80,7 @@ class Trainer:
         self._head_start = _HEAD_START * recipe.batch if start else 0
         self.buffer = Buffer(recipe, folder / "games", max(_LEAST_BATCHES * recipe.batch, self._head_start))
         self.buffer.restore(self.history.positions)
-        self.weights = weights_of(self.module)
+        self.weights = self._saved_average() or weights_of(self.module)
         """Those that play: an average over the last steps, which is stronger than any one of them."""
         self._being_rated: dict[int, Snapshot] = {}
         if not self.history.snapshots:
@@ -103,6 +103,14 @@ class Trainer:
         return record | {
             "digest": hashlib.sha256(b"".join(each.tobytes() for each in tensors.values())).hexdigest()[:12]
         }
+
+    def _saved_average(self) -> Tensors | None:
+        """The checkpoint has only the last step's weights."""
+        with suppress(FormatError):
+            tensors, notes = load_weights(self._folder / NET, KIND, VERSION)
+            if self.history.step and notes.get("step") == str(self.history.step):
+                return tensors
+        return None
 
     def _export(self, path: Path) -> None:
         notes = {"recipe": asdict(self.recipe), "step": self.history.step, "games": self.history.games, **self._origin}

@@ -36,7 +36,7 @@ def flounder(
     """Pretrain Flounder on the outcomes of games, then let it learn by playing. The same command resumes."""
     with compile_progress():
         begun = recipe_in(file) if file.is_file() else {}
-        name = preset or (begun["preset"] if begun and not force else "tuned")
+        name = preset or begun.get("preset", "tuned")
         method = PRESETS[name]
         method = replace(method, opponent=opponent or method.opponent, nodes=nodes or method.nodes)
         method = method if batches is None else replace(method, batches=batches)

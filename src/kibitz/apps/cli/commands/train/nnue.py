@@ -79,7 +79,7 @@ def _distil(distiller: Distiller, positions: int) -> Distiller:
     with progress_bar("Training") as show:
         while distiller.seen < positions:
             for seen in distiller.train_round():
-                show(seen / positions, f"{seen:,} positions")
+                show(seen / positions, f"{seen:,} positions, {distiller.waiting:,} in the pool")
             err.print(f"{distiller.seen:,} positions: loss {distiller.loss:.6f}")
     return distiller
 
