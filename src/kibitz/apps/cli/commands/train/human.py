@@ -21,6 +21,7 @@ from kibitz.training.human.dial import RUNGS, Anchor, Calibration
 
 app = typer.Typer()
 MostGames = Annotated[int | None, typer.Option(min=1, help="Leave out the moves of accounts with more.")]
+Weights = Annotated[Path | None, typer.Option(help="From `train human`; by default the shipped ones.")]
 
 
 @app.command()
@@ -62,7 +63,7 @@ def human(
 def outlook(
     files: GameFiles,
     file: Annotated[Path, typer.Option("--out", dir_okay=False, help="Where the finished weights go.")],
-    weights: Annotated[Path | None, typer.Option(help="From `train human`; by default the shipped ones.")] = None,
+    weights: Weights = None,
     positions: Annotated[int, typer.Option(min=4, max=10**7, help="Each takes 700 bytes of memory.")] = 1_000_000,
     most_games: MostGames = None,
     seed: Annotated[int, typer.Option(min=0, max=10**9)] = 0,
@@ -70,7 +71,7 @@ def outlook(
     force: Force = False,
     encoding: Encoding = None,
 ) -> None:
-    """Finish the human model's forecasts of blunders and thinking time, on games with evaluations or clocks."""
+    """Finish the human model's forecasts of blunders and thinking time, on games with evaluations and clocks."""
     weights = weights or SHIPPED / "human.safetensors"
     check_output(file, force, [*files, weights])
     require_torch(threads)
@@ -93,7 +94,7 @@ def dial(
     anchor: Annotated[str, typer.Option(help="A player whose ratings are known, such as lc0:maia-1500.pb.gz.")],
     blitz: Annotated[int, typer.Option(min=RUNGS[0], max=RUNGS[-1], help="The anchor's rating.")] = 1498,
     rapid: Annotated[int, typer.Option(min=RUNGS[0], max=RUNGS[-1], help="The anchor's rating.")] = 1649,
-    weights: Annotated[Path | None, typer.Option(help="From `train human`; by default the shipped ones.")] = None,
+    weights: Weights = None,
     games: Annotated[int, typer.Option(min=0, help="At blitz, for each step of 400 points.")] = 1000,
     rapid_games: Annotated[int, typer.Option(min=0, help="The same at rapid.")] = 300,
     positions: Annotated[int, typer.Option(min=10, max=10**6, help="In which people's blunders are counted.")] = 8000,
