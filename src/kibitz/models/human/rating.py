@@ -16,8 +16,10 @@ _TRIED = np.linspace(WEAKEST, STRONGEST, 6)
 _PRIOR_MEAN, _PRIOR_SPREAD = 1600, 450
 _OVERCOUNT = 1.5
 """The moves of a game are not independent, so they say this much less than their number."""
-_STYLE_SPREAD = 130
-"""How far a person's moves suggest another rating than their results, however many games there are."""
+_STYLE_SPREAD = 190
+"""How far a person's moves suggest another rating than their results, however many games there are.
+
+Fitted so that the interval from ten of the training games holds nearly 95% of their players' ratings."""
 
 
 @dataclass(frozen=True)
