@@ -222,6 +222,8 @@ class App:
         self.page.mouse.move(*end, steps=2)
         self.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))")
         self.page.mouse.up(button=button)
+        # Chessground reports a move by a timer of 1 ms, which the test's next keys could overtake.
+        self.page.evaluate("new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 2))")
 
     def type_move(self, text):
         self.page.get_by_label("Type a move").fill(text)

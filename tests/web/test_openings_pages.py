@@ -93,6 +93,7 @@ def test_building_a_repertoire(app):
     app.press("Add Nf3")
     app.shows(after("e4 c5 Nf3"))
     app.drag("d7d6")
+    app.shows(after("e4 c5 Nf3 d6"))
     app.type_move("d4")
     app.press("Add these 2 moves to your repertoire")
     app.page.get_by_label("Note on d4").fill("Open it up.")
