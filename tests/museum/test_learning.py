@@ -74,12 +74,13 @@ def test_it_learns_from_itself_and_draws_its_curve(kibitz, rated_games, tmp_path
     assert (tmp_path / "curve.png").stat().st_size > 1000
 
 
-def test_a_run_from_before_presets_goes_on_as_the_posters(kibitz, tmp_path):
+@pytest.mark.parametrize("flags", [(), ("--force",)])
+def test_a_run_from_before_presets_goes_on_as_the_posters(flags, kibitz, tmp_path):
     (games := tmp_path / "games.pgn").write_text("")
     notes = {"recipe": json.dumps({"games": ["games.pgn"], "nodes": 100, "seed": 0}), "batches": "3"}
     save_weights(net := tmp_path / "net", "flounder", 1, {"net": load_slots()}, notes)
     options = "--opponent", "chess45,depth=1", "--nodes", 100, "--batches", 4, "--out", net
-    assert kibitz("train", "flounder", games, *options, "--force").returncode == 0
+    assert kibitz("train", "flounder", games, *options, *flags).returncode == 0
     assert load_weights(net, "flounder", 1)[1]["batches"] == "4"
     assert 0 < abs(load_slots(net) - load_slots()).max() < 0.05
 
