@@ -96,6 +96,9 @@ def test_training_resumes(kibitz, rated_games, tmp_path):
     assert (whole != pretrained).any()
     assert "--force" in kibitz.error("train", "flounder", games, *options, "--seed", 1)
     assert (load_slots(tmp_path / "pretrained") == pretrained).all()
+    options = "--opponent", "chess45,depth=1", "--nodes", 100, "--batches", 3, "--out", tmp_path / "broken"
+    assert kibitz("train", "flounder", games, *options).returncode == 0
+    assert Run.load(tmp_path / "broken").opponents == [(0, "chess45,depth=2"), (2, "chess45,depth=1")]
 
 
 def test_experiments(kibitz, program, tmp_path):

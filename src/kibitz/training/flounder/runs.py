@@ -38,17 +38,24 @@ class Run:
     batches: int = 0
     curve: list[tuple[float, float]] = field(default_factory=list)
     """The latest batches' mean lengths and scores."""
+    opponents: list[tuple[int, str]] = field(default_factory=list)
+    """Each with the number of batches before it, since a resumed run may take another."""
 
     @staticmethod
     def load(path: Path) -> "Run":
         """Raises FormatError."""
         net, (tensors, notes) = slots.load_slots(path), load_weights(path, slots.KIND, slots.VERSION)
         curve = tensors.get("curve", np.zeros(0)).tolist()
-        return Run(recipe_in(path), net, tensors.get("pretrained", net.copy()), int(notes["batches"]), curve)
+        opponents = [(first, spec) for first, spec in json.loads(notes.get("opponents", "[]"))]
+        return Run(recipe_in(path), net, tensors.get("pretrained", net.copy()), int(notes["batches"]), curve, opponents)
 
     def save(self, path: Path) -> None:
         tensors = {"net": self.net, "pretrained": self.pretrained, "curve": np.array(self.curve, np.float32)}
-        notes = {"recipe": json.dumps(self.recipe), "batches": str(self.batches)}
+        notes = {
+            "recipe": json.dumps(self.recipe),
+            "batches": str(self.batches),
+            "opponents": json.dumps(self.opponents),
+        }
         save_weights(path, slots.KIND, slots.VERSION, tensors, notes)
 
     def _opponent(self, method: Method, stack: ExitStack) -> Opponent:
@@ -67,6 +74,8 @@ class Run:
         with ExitStack() as stack:
             pupil = Pupil(self.net, self.pretrained, method, self._opponent(method, stack))
             for figures in pupil.learn(self.batches, self.recipe["seed"]):
+                if not self.opponents or self.opponents[-1][1] != method.opponent:
+                    self.opponents.append((self.batches, method.opponent))
                 self.batches += 1
                 self.curve.append(figures)
                 yield figures
