@@ -45,6 +45,15 @@ def scores(evaluation, samples):
         yield evaluation.function(evaluator, as_array(line), 0)
 
 
+@pytest.mark.parametrize("men", [range(2, 10), range(26, 33)])
+def test_self_play_s_labels_keep_the_teacher_s_scale_whatever_the_material(men, samples):
+    """The search's own scores are a tenth lower in endings, and a tenth higher on a full board."""
+    chosen = samples[np.isin(np.bitwise_count(samples["occupied"]), men)][::10]
+    static = np.array(list(scores(load_net(), chosen)))
+    is_clear = abs(static) > 200
+    assert np.median(chosen["score"][is_clear] / static[is_clear]) == pytest.approx(1, abs=0.04)
+
+
 def test_people_s_games_become_samples_that_lean_to_their_results(rated_games):
     def labelled(result, hundreds):
         text = rated_games(1).replace("*", result).replace('Elo "15', f'Elo "{hundreds}')
