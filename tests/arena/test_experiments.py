@@ -13,7 +13,7 @@ from kibitz.parallel import Workers
 
 
 def test_alphazero():
-    own, rival = enter(["zero", "classical,depth=4,name=rival"], Pace(nodes=2))
+    own, rival = enter(["zero", "classical,depth=8,name=rival"], Pace(nodes=2))
     with Workers(0) as workers:
         results, speeds = equal_match(own, rival, 2, workers)
         odds, level = node_odds(own, rival, 2, workers)
@@ -26,7 +26,7 @@ def test_alphazero():
 
 
 def test_alphazero_by_opening():
-    own, rival = enter(["zero", "classical,depth=3,name=rival"], Pace(nodes=1))
+    own, rival = enter(["zero", "classical,depth=6,name=rival"], Pace(nodes=1))
     with Workers(0) as workers:
         *rows, total = by_opening(own, rival, 2, workers).rows
     assert [row[0] for row in rows] == list(OPENINGS)
