@@ -38,13 +38,13 @@ def solved_by_theme(
 
 
 def survival(
-    pupils: Sequence[Entrant], teacher: Entrant, games: int, workers: Workers, progress: Progress = unshown
+    pupils: Sequence[Entrant], teacher: Entrant, games: int, seed: int, workers: Workers, progress: Progress = unshown
 ) -> Table:
     """How many moves each pupil lasts in the games that it loses."""
     rows: list[list[object]] = []
     for number, pupil in enumerate(pupils):
         progress(number / len(pupils), pupil.name)
-        played = play_series(pupil, teacher, random_starts(games, 2, 1), workers)
+        played = play_series(pupil, teacher, random_starts(games, 2, seed), workers)
         lost = [game for game in played if game.points == (game.black == pupil.name)]
         rows.append([pupil.name, len(lost), mean_text([game.moves for game in distinct(lost)])])
     return Table(["Player", "Games lost", "Moves to mate"], rows)

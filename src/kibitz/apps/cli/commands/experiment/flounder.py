@@ -26,6 +26,7 @@ def flounder(
     movetime: Annotated[int, typer.Option(min=1, metavar="MS", help="For a position of the suite.")] = 500,
     games: Annotated[int, typer.Option(min=0)] = 30,
     nodes: Annotated[int, typer.Option(min=1, help="For a move of those games, by both sides.")] = 20_000,
+    seed: Annotated[int, typer.Option(min=0, help="Draws the first two plies of those games.")] = 1,
     encoding: Encoding = None,
     concurrency: Concurrency = 1,
     cluster: Cluster = None,
@@ -45,5 +46,5 @@ def flounder(
                 print_table(table.header, table.rows)
                 out.print()
             teacher, *entrants = enter([f"uci:{stockfish}", *pupils], Pace(nodes=nodes))
-            table = survival(entrants, teacher, games, workers, show)
+            table = survival(entrants, teacher, games, seed, workers, show)
     print_table(table.header, table.rows)
