@@ -121,6 +121,19 @@ def test_the_model_learns_from_a_teacher_once_the_mimic_has(corpus, teachers, tm
     assert not torch.allclose(tables(teachers, 0), untaught, atol=1e-6)
 
 
+def test_a_taught_batch_is_alike_in_either_float(corpus, teachers, tmp_path, monkeypatch):
+    """Processors differ in which they learn in, and any one would try only its own."""
+
+    def loss(real):
+        monkeypatch.setattr("kibitz.training.optimisers.REAL", real)
+        monkeypatch.setattr("kibitz.training.human.module.REAL", real)
+        recipe = human.Recipe(50_000, teacher=teachers)
+        return next(human.Trainer(corpus, recipe, SHIPPED / "human.safetensors", tmp_path / "none").train())
+
+    monkeypatch.setattr(human, "PART", 8)  # bfloat16 is slow without hardware for it
+    assert loss(torch.bfloat16) == pytest.approx(loss(torch.float32), rel=0.02)
+
+
 def test_accounts_with_too_many_games_are_left_out(corpus):
     games = corpus.games.copy()
     games["accounts"][:, 1] = np.arange(len(games))

@@ -138,7 +138,8 @@ class Trainer:
             played = batch.places(lesson.played)
             loss = people_loss(verdicts, lesson, played)
             if index < len(taught):
-                first, final = self._mimic(verdicts, is_mimic_alone)
+                with autocast():
+                    first, final = self._mimic(verdicts, is_mimic_alone)
                 weight = float(np.interp(done, (0, 1), TEACHING))
                 loss = loss + weight * teacher_loss(first, final, shares_of(taught[index], batch))
             torch.autograd.backward(loss / (PART * PARTS))
